@@ -1,0 +1,1 @@
+export { type ParseError, printParseErrorCode, visit } from "npm:jsonc-parser@3.3.1";

@@ -1,0 +1,56 @@
+import { existsSync } from "node:fs";
+import { relative } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import type { RunEvent, RunRequest, TestEvent, TestName } from "../../../adapters/js/protocol.ts";
+import { EVIDENCE_LIMIT, oversizedEvidence } from "../../evidence/limit.ts";
+import type { SuiteEvidence, TestResult } from "../../evidence/suite_evidence.ts";
+import { numberRepeats, testId } from "../../evidence/test_id.ts";
+import type { Attempt } from "../adapter.ts";
+import { classifyError } from "./classify.ts";
+
+type Site = Pick<Attempt, "root" | "edited">;
+
+/** Reads the events that a reporter or a host wrote for `request`. */
+export function collectEvidence(request: RunRequest, site: Site): SuiteEvidence {
+  if (!existsSync(request.eventsFile)) return evidenceOf([], site);
+  if (Deno.statSync(request.eventsFile).size > EVIDENCE_LIMIT) return oversizedEvidence();
+  // What follows the last line end is empty, or was torn by a kill.
+  const lines = Deno.readTextFileSync(request.eventsFile).split("\n").slice(0, -1);
+  return evidenceOf(lines.map((line) => JSON.parse(line)), site);
+}
+
+export function evidenceOf(events: RunEvent[], site: Site): SuiteEvidence {
+  const paths = new Map<string, string>();
+  const pathOf = (file: string) => paths.get(file) ?? paths.set(file, relative(site.root, file)).get(file)!;
+  const idOf = ({ file, names }: TestName) => testId(pathOf(file), ...names);
+  const all = <T extends RunEvent["type"]>(type: T) =>
+    events.filter((event): event is Extract<RunEvent, { type: T }> => event.type === type);
+
+  const resultOf = (event: TestEvent): TestResult => {
+    const result = { id: idOf(event), status: event.status, file: pathOf(event.file), reached: event.reached };
+    if (event.status !== "failed") return result;
+    const failure = classifyError(event.error ?? { name: "", message: "" }, { ...site, testFile: event.file });
+    return { ...result, failure: { ...failure, kind: event.blame ?? failure.kind } };
+  };
+  const byPlace = (a: TestEvent, b: TestEvent) =>
+    a.file === b.file ? (a.order ?? 0) - (b.order ?? 0) : a.file < b.file ? -1 : 1;
+
+  const problems: SuiteEvidence["problems"] = all("problem")
+    .map(({ kind, message }) => ({ kind, message: stripVTControlCharacters(message) }));
+  const [begin] = all("begin");
+  if (!begin && problems.length === 0) {
+    problems.push({ kind: "load", message: "The test framework stopped before it ran any test." });
+  } else if (begin && all("end").length === 0) {
+    problems.push({ kind: "stray", message: "The test process ended in the middle of the run." });
+  }
+  return {
+    producerVersion: begin?.version,
+    tests: numberRepeats(all("test").sort(byPlace).map(resultOf)),
+    problems,
+    replays: all("replay").map(({ token, generator, counterexample, ...test }) => (
+      { token, generator, counterexample, failures: [idOf(test)] }
+    )),
+    reached: all("reached").flatMap((event) => event.points),
+    loadedFromCheckout: all("loaded-from-checkout").map((event) => event.path),
+  };
+}
