@@ -78,7 +78,6 @@ export type RunEvent =
   | { type: "begin"; version: string }
   | TestEvent
   | { type: "problem"; kind: "load" | "hook" | "stray" | "timeout"; message: string }
-  | (TestName & { type: "replay"; token: string; generator: string; counterexample: string[] })
   /** Reach points that ran outside any test. */
   | { type: "reached"; points: number[] }
   | { type: "loaded-from-checkout"; path: string }

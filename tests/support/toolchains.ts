@@ -10,6 +10,9 @@ export const PACKAGE_SETS = {
   current: [
     "vitest@5.1.2",
     "jest@30.5.2",
+    "jest-environment-jsdom@30",
+    "ts-jest@29",
+    "typescript@5",
     "mocha@12.0.3",
     "fast-check@4.11.0",
     "bun@1.5.0",
@@ -17,6 +20,7 @@ export const PACKAGE_SETS = {
   oldest: [
     "vitest@4",
     "jest@29",
+    "fast-check@3",
     "mocha@9",
   ],
 };

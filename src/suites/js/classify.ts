@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 import type { ErrorFacts } from "../../../adapters/js/protocol.ts";
 import type { TestFailure } from "../../evidence/suite_evidence.ts";
+import { isFalsifiedProperty } from "./fast_check.ts";
 
 /** Where a failure happened: the test's file is absolute, and the edited files are from the root. */
 export interface FailureSite {
@@ -19,7 +20,9 @@ const FRAME = /^\s*at (?:.*? \()?(?:async )?((?:file:\/\/)?\/.*?)(?:\?[^:]*)?:(\
 /** Tells a check that the test made from an error that escaped the code under test. */
 export function classifyError(error: ErrorFacts, site: FailureSite): TestFailure {
   const chain = flatten(error);
-  const assertion = chain.some((each) => each.assertion || ASSERTION_NAME.test(each.name) || thrownByTest(each, site));
+  const assertion = chain.some((each) =>
+    each.assertion || ASSERTION_NAME.test(each.name) || isFalsifiedProperty(each.message) || thrownByTest(each, site)
+  );
   const causes = chain.slice(1).map(({ name, message }) => `Caused by ${name}: ${message}`);
   return {
     kind: assertion ? "assertion" : "error",

@@ -7,8 +7,9 @@ import type { SuiteEvidence, TestResult } from "../../evidence/suite_evidence.ts
 import { numberRepeats, testId } from "../../evidence/test_id.ts";
 import type { Attempt } from "../adapter.ts";
 import { classifyError } from "./classify.ts";
+import { fastCheckReplays } from "./fast_check.ts";
 
-type Site = Pick<Attempt, "root" | "edited">;
+type Site = Pick<Attempt, "root" | "edited" | "replay">;
 
 /** Reads the events that a reporter or a host wrote for `request`. */
 export function collectEvidence(request: RunRequest, site: Site): SuiteEvidence {
@@ -43,13 +44,12 @@ export function evidenceOf(events: RunEvent[], site: Site): SuiteEvidence {
   } else if (begin && all("end").length === 0) {
     problems.push({ kind: "stray", message: "The test process ended in the middle of the run." });
   }
+  const tests = numberRepeats(all("test").sort(byPlace).map(resultOf));
   return {
     producerVersion: begin?.version,
-    tests: numberRepeats(all("test").sort(byPlace).map(resultOf)),
+    tests,
     problems,
-    replays: all("replay").map(({ token, generator, counterexample, ...test }) => (
-      { token, generator, counterexample, failures: [idOf(test)] }
-    )),
+    replays: fastCheckReplays(tests, site, all("test").map((event) => event.error?.stack)),
     reached: all("reached").flatMap((event) => event.points),
     loadedFromCheckout: all("loaded-from-checkout").map((event) => event.path),
   };
