@@ -1,0 +1,51 @@
+// The objects that outlive a run because Node or the language owns them.
+import { createRequire } from "node:module";
+import { type CoreModule, coreModule, hasInternals } from "./internals.ts";
+
+const require = createRequire(import.meta.url);
+const { getPrototypeOf, getOwnPropertyDescriptor, getOwnPropertyNames } = Object;
+
+export function isObject(value: unknown): value is object {
+  return typeof value === "function" || (typeof value === "object" && value !== null);
+}
+
+/** A property's value, unless reading it would run a getter. */
+function dataOf(object: object, key: string): unknown {
+  return getOwnPropertyDescriptor(object, key)?.value;
+}
+
+/** A class with its prototype, or a namespace with the classes in it. */
+export function familyOf(value: unknown): object[] {
+  if (!isObject(value)) return [];
+  const classes = getOwnPropertyNames(value).filter((key) => /^[A-Z]/.test(key)).map((key) => dataOf(value, key));
+  const prototypes = [value, ...classes].map((each) => typeof each === "function" && dataOf(each, "prototype"));
+  return [value, ...prototypes].filter(isObject);
+}
+
+/** The language's objects that have no global name. */
+export function hiddenIntrinsics(): object[] {
+  const instances = [[].values(), new Map().values(), new Set().values(), ""[Symbol.iterator](), Uint8Array];
+  const prototypes: object[] = [...instances, Uint8Array.prototype].map(getPrototypeOf);
+  // A path such as `toString.x` pollutes a method that every object inherits.
+  const inherited = getOwnPropertyNames(Object.prototype).map((key) => dataOf(Object.prototype, key));
+  return [...prototypes, getPrototypeOf(prototypes[0]), ...inherited.filter(isObject)];
+}
+
+const OFTEN_MOCKED = ["assert", "child_process", "events", "fs", "fs/promises", "module", "net", "os", "path", "util"];
+
+/** Tells of each core module before the code that asked for it can change it. It may tell of one twice. */
+export function watchCoreModules(onLoad: (id: string, exports: object) => void): void {
+  if (!hasInternals) {
+    for (const id of [...OFTEN_MOCKED, "timers"]) onLoad(id, require(`node:${id}`));
+    return;
+  }
+  const prototype: CoreModule = getPrototypeOf(coreModule("events"));
+  const compile = prototype.compileForPublicLoader;
+  prototype.compileForPublicLoader = function () {
+    const exports = compile.call(this);
+    if (!this.id.startsWith("internal/")) onLoad(this.id, exports);
+    return exports;
+  };
+  // These can be reached without being asked for.
+  for (const id of ["events", "fs/promises", "module", "timers"]) require(`node:${id}`);
+}

@@ -1,0 +1,105 @@
+// Keeps what Node derives from a module's text, so that evaluating the module again costs little more than a call.
+import Module from "node:module";
+import { dirname } from "node:path";
+import { internal } from "./internals.ts";
+
+export interface CommonJsModule {
+  filename: string;
+  exports: unknown;
+  load(filename: string): void;
+  _compile(content: string, filename: string, format?: string): unknown;
+}
+
+interface Compiled {
+  function?: (...parameters: unknown[]) => unknown;
+  canParseAsESM?: boolean;
+  sourceMapURL?: string;
+}
+
+interface CommonJsLoader {
+  kIsExecuting: symbol;
+  wrapSafe(filename: string, content: string, module: CommonJsModule, format?: string): Compiled;
+}
+
+type Resolve = (request: string, parent?: CommonJsModule, isMain?: boolean, options?: object) => string;
+type Translate = (url: string, loaded: unknown, ...rest: unknown[]) => unknown;
+
+const { apply } = Reflect;
+
+/** A value for each of a file's two latest texts: a sweep goes back and forth between the original and a fault. */
+class TextCache<T> {
+  readonly #files = new Map<string, { text: string; value: T }[]>();
+
+  get(file: string, text: string, derive: () => T): T {
+    const entries = this.#files.get(file) ?? [];
+    if (entries[0]?.text === text) return entries[0].value;
+    const entry = entries[1]?.text === text ? entries[1] : { text, value: derive() };
+    // The first text seen may be a fault's, so it is recency that decides.
+    this.#files.set(file, [entry, ...entries.slice(0, 1)]);
+    return entry.value;
+  }
+}
+
+export function cacheCompiledCode(): void {
+  const stripped = new TextCache<string>();
+  const stripTypes = (text: string, file: string) =>
+    stripped.get(file, text, () => {
+      type Stripper = { stripTypeScriptModuleTypes(text: string, file: string): string };
+      return internal<Stripper>("modules/typescript").stripTypeScriptModuleTypes(text, file);
+    });
+  cacheCommonJs(stripTypes);
+  cacheTypedModules(stripTypes);
+  cacheResolutions();
+}
+
+function cacheCommonJs(stripTypes: (text: string, file: string) => string): void {
+  const { wrapSafe, kIsExecuting } = internal<CommonJsLoader>("modules/cjs/loader");
+  const { makeRequireFunction } = internal<{ makeRequireFunction(module: object): unknown }>("modules/helpers");
+  const maps = internal<{ maybeCacheSourceMap(file: string, text: string, module: object): void }>(
+    "source_map/source_map_cache",
+  );
+  const wrappers = new TextCache<Compiled>();
+  const prototype = Module.prototype as unknown as CommonJsModule;
+  const compile = prototype._compile;
+  prototype._compile = function (content, filename, format) {
+    if (format?.endsWith("typescript")) {
+      content = stripTypes(content, filename);
+      format = format === "typescript" ? undefined : format.slice(0, -"-typescript".length);
+    }
+    const compiled = format === "module" || typeof filename !== "string"
+      ? undefined
+      : wrappers.get(filename, content, () => wrapSafe(filename, content, this, format));
+    if (!compiled?.function || compiled.canParseAsESM) return compile.call(this, content, filename, format);
+    if (compiled.sourceMapURL) maps.maybeCacheSourceMap(filename, content, this);
+    Reflect.set(this, kIsExecuting, true);
+    const parameters = [this.exports, makeRequireFunction(this), this, filename, dirname(filename)];
+    const result = apply(compiled.function, this.exports, parameters);
+    Reflect.set(this, kIsExecuting, false);
+    return result;
+  };
+}
+
+function cacheTypedModules(stripTypes: (text: string, file: string) => string): void {
+  const { translators } = internal<{ translators: Map<string, Translate> }>("modules/esm/translators");
+  const [typed, plain] = [translators.get("module-typescript"), translators.get("module")!];
+  if (!typed) return;
+  const { stringify } = internal<{ stringify(source: unknown): string }>("modules/helpers");
+  translators.set("module-typescript", function (this: unknown, url, loaded, ...rest) {
+    // Later versions of Node wrap the source in a context.
+    const isContext = typeof loaded === "object" && loaded !== null && Object.hasOwn(loaded, "source");
+    const source = stripTypes(stringify(isContext ? Reflect.get(loaded, "source") : loaded), url);
+    return plain.call(this, url, isContext ? { __proto__: null, ...loaded, source } : source, ...rest);
+  });
+}
+
+/** Node forgets where a request led when it forgets the module. Edits that create or delete files run cold. */
+function cacheResolutions(): void {
+  const loader = Module as unknown as { _resolveFilename: Resolve };
+  const resolve = loader._resolveFilename;
+  const resolved = new Map<string, string>();
+  loader._resolveFilename = function (request, parent, isMain, options) {
+    if (options || !parent?.filename) return resolve.call(this, request, parent, isMain, options);
+    const key = `${parent.filename}\0${request}`;
+    return resolved.get(key) ?? resolved.set(key, resolve.call(this, request, parent, isMain)).get(key)!;
+  };
+}
