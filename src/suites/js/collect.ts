@@ -11,13 +11,17 @@ import { fastCheckReplays } from "./fast_check.ts";
 
 type Site = Pick<Attempt, "root" | "edited" | "replay">;
 
-/** Reads the events that a reporter or a host wrote for `request`. */
-export function collectEvidence(request: RunRequest, site: Site): SuiteEvidence {
-  if (!existsSync(request.eventsFile)) return evidenceOf([], site);
+/** Reads the events that a reporter or a host wrote for `request`; `amend` adds what an adapter saw elsewhere. */
+export function collectEvidence<Written = RunEvent>(
+  request: RunRequest,
+  site: Site,
+  amend = (written: Written[]) => written as unknown as RunEvent[],
+): SuiteEvidence {
+  if (!existsSync(request.eventsFile)) return evidenceOf(amend([]), site);
   if (Deno.statSync(request.eventsFile).size > EVIDENCE_LIMIT) return oversizedEvidence();
   // What follows the last line end is empty, or was torn by a kill.
   const lines = Deno.readTextFileSync(request.eventsFile).split("\n").slice(0, -1);
-  return evidenceOf(lines.map((line) => JSON.parse(line)), site);
+  return evidenceOf(amend(lines.map((line) => JSON.parse(line))), site);
 }
 
 export function evidenceOf(events: RunEvent[], site: Site): SuiteEvidence {

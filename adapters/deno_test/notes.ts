@@ -1,0 +1,26 @@
+// What the code inside `deno test` writes down. Deno may end a test file at any moment without telling it, so each test
+// is noted whenever its state changes, and the last note counts.
+import type { RunEvent, TestEvent } from "../js/protocol.ts";
+
+export interface TestNote extends TestEvent {
+  /** With `file`, the test's identity. */
+  order: number;
+  /** It started, and has not ended: until then it counts as failed. */
+  unfinished?: boolean;
+}
+
+/** `hook-failed` is for `beforeAll` and `afterAll`, whose errors Deno reports as uncaught. */
+export interface FileNote {
+  type: "file";
+  file: string;
+  stage: "started" | "loaded" | "hook-failed";
+}
+
+export type Note = Exclude<RunEvent, TestEvent> | TestNote | FileNote;
+
+/** The last note of each test, in the order of their first. */
+export function latestTests(notes: Note[]): TestNote[] {
+  const tests = new Map<string, TestNote>();
+  for (const note of notes) if (note.type === "test") tests.set(`${note.order} ${note.file}`, note);
+  return [...tests.values()];
+}

@@ -1,0 +1,104 @@
+// Runs before each test file, in its isolate, and puts a recorder between the file and `Deno.test`. It imports no
+// `node:` module and needs no permission but to write the two files that it is given.
+import { replayFastCheck } from "../js/fast_check.ts";
+import type { RunRequest } from "../js/protocol.ts";
+import { ReachRecorder } from "../js/reach.ts";
+import { type Definition, definitionOf, eachCalls } from "./definition.ts";
+import type { Note } from "./notes.ts";
+import { FileRecorder, HOOKS } from "./recorder.ts";
+
+export interface Observation {
+  request: RunRequest;
+  /** Grows once a test has failed under `bail`: test files share no memory. */
+  bailFile: string;
+  /** A directory that even a test with permissions of its own must be able to write. */
+  writable?: string;
+}
+
+// Tests stub globals, and faults pollute them.
+const { stringify } = JSON;
+const encode = TextEncoder.prototype.encode.bind(new TextEncoder());
+const LOCATION = Symbol.for("Deno.test.location");
+
+export function observe({ request, bailFile, writable }: Observation): void {
+  const origin = Deno.mainModule;
+  const file = decodeURIComponent(new URL(origin).pathname);
+  const selected = request.files?.find(({ path }) => path === file)?.tests;
+  const selectedTests = selected && new Set(selected.map(([name]) => name));
+  const append = appender(request.eventsFile);
+  const bail = request.bail ? Deno.openSync(bailFile, { append: true, create: true }) : undefined;
+  let bailed = (bail?.seekSync(0, Deno.SeekMode.End) ?? 0) > 0;
+
+  const write = (note: Note) => {
+    append(stringify(note) + "\n");
+    if (!bail || bailed || note.type !== "test" || !note.error) return;
+    bailed = selected?.some((names) => names.every((name, depth) => name === note.names[depth])) ?? true;
+    if (bailed) bail.writeSync(new Uint8Array(1));
+  };
+  const recorder = new FileRecorder(file, write, request.reach ? new ReachRecorder(globalThis) : undefined);
+
+  write({ type: "begin", version: `deno/${Deno.version.deno}` });
+  write({ type: "file", file, stage: "started" });
+  addEventListener("load", () => {
+    write({ type: "file", file, stage: "loaded" });
+    recorder.noteOutsideReach();
+  });
+  addEventListener("unload", () => recorder.noteOutsideReach());
+  addEventListener("error", (event) => void recorder.unhandled.add(event.error));
+  addEventListener("unhandledrejection", (event) => void recorder.unhandled.add(event.reason));
+  replayFastCheck(globalThis, request);
+
+  const native = Deno.test;
+  const register = (call: unknown[], overrides: Partial<Definition>): void => {
+    const given = definitionOf(call);
+    if (!given) return Reflect.apply(native, Deno, call);
+    const definition = { ...given, ...overrides };
+    if (bailed || selectedTests?.has(definition.name) === false) {
+      // An `only` still keeps the selected tests from running.
+      if (!definition.only) return;
+      definition.ignore = true;
+    }
+    const body = recorder.test(definition);
+    const fn = (context: Deno.TestContext) => bailed ? undefined : body(context);
+    native({
+      ...definition,
+      ...{ retry: 0, sanitizeOnly: false },
+      permissions: writable ? alsoWriting(definition.permissions, writable) : definition.permissions,
+      fn: Object.assign(fn, { [LOCATION]: placeIn(origin) }),
+    } as Deno.TestDefinition);
+  };
+  const variant = (overrides: Partial<Definition>) =>
+    Object.assign((...call: unknown[]) => register(call, overrides), {
+      each: (rows: unknown[]) => (...call: unknown[]) => {
+        for (const rowCall of eachCalls(rows, call)) register(rowCall, overrides);
+      },
+    });
+  const hooks = HOOKS.filter((kind) => kind in native).map((kind) => [
+    kind,
+    (body: () => unknown) => native[kind](typeof body === "function" ? recorder.hook(kind, body) : body),
+  ]);
+  const plain = variant({});
+  const variants = { each: plain.each, only: variant({ only: true }), ignore: variant({ ignore: true }) };
+  Object.assign(Deno, { test: Object.assign(plain, native, variants, Object.fromEntries(hooks)) });
+}
+
+/** An open file stays writable when a test gives up its permissions. */
+function appender(path: string): (text: string) => void {
+  const file = Deno.openSync(path, { append: true, create: true });
+  const write = file.writeSync.bind(file);
+  return (text) => {
+    for (let bytes = encode(text); bytes.length > 0;) bytes = bytes.subarray(write(bytes));
+  };
+}
+
+/** Where the test file declared the test, or else Deno's report would point at this module. */
+function placeIn(origin: string): string {
+  const frame = String(new Error().stack).split("\n").find((line) => line.includes(`${origin}:`));
+  return origin + (frame?.match(/:\d+:\d+(?=\)?$)/)?.[0] ?? ":1:1");
+}
+
+function alsoWriting(permissions: Deno.PermissionOptions | undefined, directory: string) {
+  if (!permissions || permissions === "inherit") return permissions;
+  const own = permissions === "none" ? {} : permissions;
+  return { ...own, write: Array.isArray(own.write) ? [...own.write, directory] : own.write || [directory] };
+}

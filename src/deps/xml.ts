@@ -1,0 +1,1 @@
+export { parseXml, XmlElement } from "npm:@rgrove/parse-xml@5.0.0";
