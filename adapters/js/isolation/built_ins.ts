@@ -1,11 +1,23 @@
 // The objects that outlive a run because Node or the language owns them.
 import { createRequire } from "node:module";
-import { type CoreModule, coreModule, hasInternals } from "./internals.ts";
+import { type CoreModule, coreModule, hasInternals, internal } from "./internals.ts";
 
 const require = createRequire(import.meta.url);
 const { getPrototypeOf, getOwnPropertyDescriptor, getOwnPropertyNames } = Object;
 
-export function isObject(value: unknown): value is object {
+const FETCH_CLASSES = /^(FormData|Headers|Request|Response|MessageEvent|CloseEvent|EventSource|WebSocket)$/;
+
+// Recent versions of Node load all of `fetch`, at 50 ms, as soon as one of these globals is so much as described.
+for (const name of hasInternals ? getOwnPropertyNames(globalThis).filter((key) => FETCH_CLASSES.test(key)) : []) {
+  Reflect.deleteProperty(globalThis, name);
+  Object.defineProperty(globalThis, name, {
+    configurable: true,
+    get: () => internal<Record<string, unknown>>("deps/undici/undici")[name],
+    set: (value) => Reflect.defineProperty(globalThis, name, { value, writable: true, configurable: true }),
+  });
+}
+
+function isObject(value: unknown): value is object {
   return typeof value === "function" || (typeof value === "object" && value !== null);
 }
 

@@ -3,6 +3,8 @@ const { defineProperty, deleteProperty, getOwnPropertyDescriptor, getPrototypeOf
 const { setPrototypeOf } = Reflect;
 const { is, hasOwn } = Object;
 
+const ACCESSOR = Symbol();
+
 type Key = string | symbol;
 
 /** The own properties and the prototype of one object, as they were. */
@@ -13,7 +15,7 @@ export class PropertySnapshot {
   readonly #extensible: boolean;
   readonly #keys: Key[];
   readonly #descriptors: Record<Key, PropertyDescriptor> = Object.create(null);
-  readonly #count: number;
+  readonly #values: unknown[];
   /** Whether the last `restore` found anything to undo. */
   changed = false;
 
@@ -22,14 +24,13 @@ export class PropertySnapshot {
     this.#ignores = ignores;
     this.#prototype = getPrototypeOf(object);
     this.#extensible = isExtensible(object);
-    const keys = ownKeys(object);
-    this.#count = keys.length;
-    this.#keys = keys.filter((key) => !ignores?.(key));
+    this.#keys = ownKeys(object).filter((key) => !ignores?.(key));
     for (const key of this.#keys) {
       const descriptor = getOwnPropertyDescriptor(object, key)!;
       setPrototypeOf(descriptor, null);
       this.#descriptors[key] = descriptor;
     }
+    this.#values = this.#keys.map((key) => "value" in this.#descriptors[key] ? this.#descriptors[key].value : ACCESSOR);
   }
 
   /** False if a change is permanent, as when the object was frozen. */
@@ -40,12 +41,15 @@ export class PropertySnapshot {
     if (getPrototypeOf(object) !== this.#prototype && !setPrototypeOf(object, this.#prototype)) restored = false;
     for (let index = 0; index < this.#keys.length; index++) {
       const key = this.#keys[index];
-      if (isSame(this.#descriptors[key], getOwnPropertyDescriptor(object, key))) continue;
+      const value = this.#values[index];
+      if (value === ACCESSOR ? hasAccessor(object, key, this.#descriptors[key]) : hasValue(object, key, value)) {
+        continue;
+      }
       this.changed = true;
       if (!defineProperty(object, key, this.#descriptors[key])) restored = false;
     }
     const keys = ownKeys(object);
-    if (keys.length === this.#count && !this.#ignores) return restored;
+    if (keys.length === this.#keys.length && !this.#ignores) return restored;
     for (let index = 0; index < keys.length; index++) {
       const key = keys[index];
       if (key in this.#descriptors || this.#ignores?.(key)) continue;
@@ -56,10 +60,16 @@ export class PropertySnapshot {
   }
 }
 
-function isSame(before: PropertyDescriptor, now: PropertyDescriptor | undefined): boolean {
-  if (now === undefined || now.configurable !== before.configurable || now.enumerable !== before.enumerable) {
+/** Reading is several times faster than asking for a descriptor, but may meet a getter that a run installed. */
+function hasValue(object: object, key: Key, value: unknown): boolean {
+  try {
+    return is((object as Record<Key, unknown>)[key], value) && (value !== undefined || hasOwn(object, key));
+  } catch {
     return false;
   }
-  if (before.writable === undefined) return hasOwn(now, "get") && now.get === before.get && now.set === before.set;
-  return now.writable === before.writable && is(now.value, before.value);
+}
+
+function hasAccessor(object: object, key: Key, { get, set }: PropertyDescriptor): boolean {
+  const now = getOwnPropertyDescriptor(object, key);
+  return now !== undefined && hasOwn(now, "get") && now.get === get && now.set === set;
 }
