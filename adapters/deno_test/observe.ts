@@ -75,7 +75,8 @@ export function observe({ request, bailFile, writable }: Observation): void {
     });
   const hooks = HOOKS.filter((kind) => kind in native).map((kind) => [
     kind,
-    (body: () => unknown) => native[kind](typeof body === "function" ? recorder.hook(kind, body) : body),
+    (body: () => unknown) =>
+      bailed ? undefined : native[kind](typeof body === "function" ? recorder.hook(kind, body) : body),
   ]);
   const plain = variant({});
   const variants = { each: plain.each, only: variant({ only: true }), ignore: variant({ ignore: true }) };

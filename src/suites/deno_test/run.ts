@@ -47,7 +47,7 @@ export async function runDenoTest(attempt: Attempt): Promise<SuiteEvidence> {
 
   const finished = !exit.cutShort && existsSync(report);
   const cases = finished && exit.code !== 0
-    ? (await import("../junit/reader.ts")).readJUnit(Deno.readFileSync(report)).cases
+    ? (await import("../junit/reader.ts")).readJUnit(Deno.readFileSync(report))?.cases ?? []
     : [];
   return collectEvidence<Note>(request, attempt, (notes) => {
     const events = eventsOf({ request, notes, cases, printed });

@@ -7,6 +7,7 @@ export interface JUnitFailure {
   message: string;
   /** The element's text: usually the message again, and a stack trace. */
   details: string;
+  attributes: Partial<Record<string, string>>;
 }
 
 export interface JUnitCase {
@@ -26,10 +27,10 @@ export interface JUnitReport {
   suiteFailures: JUnitFailure[];
 }
 
-/** Throws if the bytes are not a JUnit report. */
-export function readJUnit(bytes: Uint8Array): JUnitReport {
+/** `undefined` for XML of another kind. Throws if the bytes are not XML. */
+export function readJUnit(bytes: Uint8Array): JUnitReport | undefined {
   const root = parseXml(withoutControls(decode(bytes))).root!;
-  if (!isSuite(root)) throw new Error(`Its root element is <${root.name}>, not <testsuites> or <testsuite>.`);
+  if (!isSuite(root)) return undefined;
   const report: JUnitReport = { cases: [], suiteFailures: [] };
   const visit = (suite: XmlElement, outer: string[]) => {
     const suites = suite.name === "testsuite" ? [...outer, suite.attributes.name ?? ""] : outer;
@@ -69,6 +70,7 @@ function failureOf(element: XmlElement): JUnitFailure {
     type: element.attributes.type?.trim() ?? "",
     message: element.attributes.message ?? "",
     details: trace.text.trim(),
+    attributes: element.attributes,
   };
 }
 
