@@ -35,9 +35,9 @@ export function familyOf(value: unknown): object[] {
 }
 
 /** The language's objects that have no global name. */
-export function hiddenIntrinsics(): object[] {
-  const instances = [[].values(), new Map().values(), new Set().values(), ""[Symbol.iterator](), Uint8Array];
-  const prototypes: object[] = [...instances, Uint8Array.prototype].map(getPrototypeOf);
+export function hiddenIntrinsics({ Array, Int8Array, Map, Object, Set, String } = globalThis): object[] {
+  const iterators = [Array, Map, Set, String].map((kind) => Reflect.construct(kind, [])[Symbol.iterator]());
+  const prototypes: object[] = [...iterators, Int8Array, Int8Array.prototype].map(getPrototypeOf);
   // A path such as `toString.x` pollutes a method that every object inherits.
   const inherited = getOwnPropertyNames(Object.prototype).map((key) => dataOf(Object.prototype, key));
   return [...prototypes, getPrototypeOf(prototypes[0]), ...inherited.filter(isObject)];
