@@ -9,6 +9,8 @@ export const TOOLS = Deno.env.get("HENI_TEST_TOOLS") ?? join(homedir(), ".cache"
 export const PACKAGE_SETS = {
   current: [
     "vitest@5.1.2",
+    "happy-dom@21",
+    "@testing-library/dom@10",
     "jest@30.5.2",
     "jest-environment-jsdom@30",
     "ts-jest@29",
