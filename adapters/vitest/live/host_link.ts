@@ -1,0 +1,61 @@
+import process from "node:process";
+import type { FetchResult, Rpc } from "../types.ts";
+import type { ToHost, ToWorker } from "./messages.ts";
+import { TransformCache } from "./module_cache.ts";
+
+// Tests stub `process.send`.
+export const post: (message: ToHost | object) => void = process.send!.bind(process);
+
+/** Progress that only Vitest's reporters want. The runner writes the events itself. */
+const UNSENT = ["onQueued", "onCollected", "onTaskUpdate", "snapshotSaved", "fetchWarmModules"];
+
+/** Stands in for a worker's calls to Vitest, and answers most of them without leaving the process. */
+export class HostLink {
+  readonly #transforms = new TransformCache();
+  readonly #answers = new Map<string, unknown>();
+  readonly #waiting = new Map<number, { resolve(result: FetchResult): void; reject(error: Error): void }>();
+  #lastId = 0;
+
+  receive({ id, result, error }: Extract<ToWorker, { heni: "fetched" }>): void {
+    const { resolve, reject } = this.#waiting.get(id)!;
+    this.#waiting.delete(id);
+    if (error) reject(Object.assign(new Error(error.message), error));
+    else resolve(result!);
+  }
+
+  /** Whether the tests left an import unfinished. */
+  get isWaiting(): boolean {
+    return this.#waiting.size > 0;
+  }
+
+  wrap(rpc: Rpc): Rpc {
+    const remembered = (method: string) => async (...parameters: unknown[]) => {
+      const key = [method, ...parameters].join("\0");
+      return this.#answers.get(key) ?? this.#answers.set(key, await rpc[method](...parameters)).get(key);
+    };
+    const own: Rpc = {
+      ...Object.fromEntries(UNSENT.map((method) => [method, () => Promise.resolve(null)])),
+      resolve: remembered("resolve"),
+      resolveSnapshotPath: remembered("resolveSnapshotPath"),
+      fetch: (...parameters) => this.#fetch(parameters),
+      // Vitest would look for a test that it was never told of.
+      onTaskArtifactRecord: (_test, artifact) => Promise.resolve(artifact),
+      onUserConsoleLog: (log) => {
+        const { type, content } = log as { type: "stdout" | "stderr"; content: string };
+        process[type].write(content);
+        return Promise.resolve();
+      },
+    };
+    return new Proxy(own, { get: (_, method: string) => Object.hasOwn(own, method) ? own[method] : rpc[method] });
+  }
+
+  #fetch([url, importer, environment, options]: unknown[]): Promise<FetchResult> {
+    const key = String(url).startsWith("/") ? String(url) : `${url}\0${importer}`;
+    return this.#transforms.get(key, () =>
+      new Promise((resolve, reject) => {
+        this.#waiting.set(++this.#lastId, { resolve, reject });
+        const parameters = [url, importer, environment, { ...options as object, cached: false }];
+        post({ heni: "fetch", id: this.#lastId, parameters });
+      }));
+  }
+}

@@ -1,0 +1,112 @@
+// A Vitest worker that runs file after file, each as if in a new process: new modules, a new environment, and the
+// globals of the start. Vitest's own code does the running.
+import { join } from "node:path";
+import process from "node:process";
+import { pathToFileURL } from "node:url";
+import { familyOf } from "../../js/isolation/built_ins.ts";
+import { ModuleReset } from "../../js/isolation/module_reset.ts";
+import { StateGuard } from "../../js/isolation/state_guard.ts";
+import type { WorkerGlobal, WorkerState } from "../types.ts";
+import { HostLink, post } from "./host_link.ts";
+import type { PoolMessage, ToWorker } from "./messages.ts";
+import { cacheCompilation } from "./module_cache.ts";
+import { type TestApi, VitestState } from "./vitest_state.ts";
+
+/** The module `vitest/worker`. */
+interface WorkerApi {
+  init(worker: object): void;
+  setupEnvironment(context: SetupContext): Promise<() => Promise<void>>;
+  runBaseTests(method: "run", state: WorkerState, traces: unknown): Promise<void>;
+}
+
+interface SetupContext {
+  environment: { name: string };
+}
+
+/** About as long as Vitest takes to stop a worker, in which time a stray timer can still throw. */
+const GRACE_MS = 12;
+
+const { setTimeout, setImmediate } = globalThis;
+const [distPath] = process.argv.splice(2);
+const load = (file: string) => import(pathToFileURL(join(distPath, file)).href);
+process.argv[1] = join(distPath, "workers", "forks.js");
+
+// Vitest keeps the `setTimeout` that it finds when it loads, and always has a timer pending, which is no leftover.
+Reflect.set(globalThis, "setTimeout", (...parameters: [() => void]) => setTimeout(...parameters).unref());
+const [workerApi, testApi]: [WorkerApi, TestApi] = await Promise.all([load("worker.js"), load("index.js")]);
+globalThis.setTimeout = setTimeout;
+
+const link = new HostLink();
+let context: SetupContext;
+let isolation: Awaited<ReturnType<typeof prepare>> | undefined;
+let variables: Record<string, string | undefined> = {};
+
+/** Runs no file, so that all that Vitest and the environment load or define once is part of the state to return to. */
+async function prepare(state: WorkerState, traces: unknown) {
+  const teardown = await workerApi.setupEnvironment(context);
+  const config = { ...state.config, snapshotSerializers: [], diff: undefined };
+  await workerApi.runBaseTests(
+    "run",
+    { ...state, config, ctx: { ...state.ctx, config, files: [] } } as WorkerState,
+    traces,
+  );
+  // Unlike jsdom, happy-dom shares its classes between windows.
+  const classes = context.environment.name === "happy-dom" ? ownClasses(Reflect.get(globalThis, "window")) : [];
+  await teardown();
+  const runner = (globalThis as unknown as WorkerGlobal).__vitest_mocker__.moduleRunner;
+  cacheCompilation(runner);
+  const vitest = new VitestState(testApi, runner, state.config.snapshotSerializers);
+  const modules = new ModuleReset();
+  const guard = new StateGuard();
+  vitest.guardWith(guard);
+  for (const object of classes) guard.guard(object);
+  return { runner, vitest, modules, guard };
+}
+
+function ownClasses(window: object): object[] {
+  return Object.getOwnPropertyNames(window).filter((name) => /^[A-Z]/.test(name))
+    .flatMap((name) => familyOf(Reflect.get(window, name)));
+}
+
+async function runTests(state: WorkerState, traces: unknown): Promise<void> {
+  const cleanups: (() => unknown)[] = [];
+  Object.assign(state, {
+    rpc: link.wrap(state.rpc),
+    onCancel: () => () => {},
+    onCleanup: cleanups.push.bind(cleanups),
+  });
+  const { runner, vitest, modules, guard } = isolation ??= await prepare(state, traces);
+  for (const [name, value] of Object.entries(variables)) {
+    if (value === undefined) delete process.env[name];
+    else process.env[name] = value;
+  }
+  // If anything here throws, the host ends this worker.
+  const teardown = await workerApi.setupEnvironment(context);
+  await workerApi.runBaseTests("run", state, traces);
+  await Promise.all(cleanups.map((cleanup) => cleanup()));
+  await new Promise((wake) => setImmediate(wake));
+  for (let waited = 0; waited < GRACE_MS && guard.isBusy(); waited += 2) {
+    await new Promise((wake) => setTimeout(wake, 2));
+  }
+  vitest.reset();
+  await teardown();
+  if (!guard.restore() || link.isWaiting) return post({ heni: "spent" });
+  runner.mocker.reset();
+  runner.evaluatedModules.clear();
+  modules.reset();
+}
+
+const listeners: ((message: unknown) => void)[] = [];
+workerApi.init({
+  post,
+  on: (listener: (message: unknown) => void) => listeners.push(listener),
+  off: () => {},
+  setup: (given: SetupContext) => void (context = given),
+  runTests,
+});
+process.on("message", (message: ToWorker | PoolMessage) => {
+  if (message.heni === "fetched") link.receive(message);
+  else if (message.heni === "environment") variables = { ...variables, ...message.variables };
+  else for (const listener of [...listeners]) listener(message);
+});
+process.on("disconnect", process.exit.bind(process, 1));
