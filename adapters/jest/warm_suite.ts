@@ -1,0 +1,97 @@
+import process from "node:process";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { StateGuard } from "../js/isolation/state_guard.ts";
+import type { HostReply, HostRequest } from "../js/protocol.ts";
+import { FileRunner } from "./file_runner.ts";
+import { GlobalHooks, hasGlobalHooks } from "./global_hooks.ts";
+import { isHeld } from "./held_modules.ts";
+import { Run } from "./run.ts";
+import { provideRuntime } from "./runtime.ts";
+import { cacheScripts } from "./script_cache.ts";
+import { selectFiles } from "./suite.ts";
+import { TransformCache } from "./transform_cache.ts";
+import type { GlobalConfig, TestFile } from "./types.ts";
+
+/** About as long as Jest takes to go on after a file: what the file left to happen in that time happens here too. */
+const GRACE_MS = 30;
+const GRACE_STEP_MS = 3;
+
+/** A suite that Jest has configured and found once, and that runs as often as it is asked. */
+export class WarmSuite {
+  readonly #suite: TestFile[];
+  readonly #globalConfig: GlobalConfig;
+  readonly #hasHooks: boolean;
+  readonly #isUnserved: boolean;
+  readonly #runner: FileRunner;
+  readonly #transforms = new TransformCache();
+  readonly #guard: StateGuard;
+
+  constructor(suite: TestFile[], globalConfig: GlobalConfig) {
+    this.#suite = suite;
+    this.#globalConfig = globalConfig;
+    this.#hasHooks = hasGlobalHooks(suite, globalConfig);
+    this.#isUnserved = suite.some(({ context: { config } }) =>
+      config.detectLeaks || !config.runner.endsWith("/jest-runner/build/index.js")
+    );
+    // Code frames are slow to draw, and a buffered console is for a reporter to print.
+    const quick = { ...globalConfig, noStackTrace: true, verbose: true };
+    // A sandbox copies the process's variables once, and global setup changes them for each run.
+    this.#runner = new FileRunner(quick, !this.#hasHooks);
+    process.env.JEST_WORKER_ID = "1";
+    cacheScripts();
+    provideRuntime(this.#transforms);
+    this.#guard = new StateGuard();
+  }
+
+  async run(request: HostRequest): Promise<HostReply> {
+    if (this.#isUnserved) return { exitCode: 1, refused: "The config has a runner of its own, or detects leaks." };
+    const stuck = request.changed.find((path) => isHeld(path) || !this.#transforms.noteChange(path));
+    if (stuck) return { exitCode: 1, refused: `${stuck} is loaded by the config or a transformer.`, spent: true };
+    const run = Run.current = new Run(request);
+    const files = selectFiles(this.#suite, request.files);
+    let restored = true;
+    if (this.#hasHooks) {
+      const hooks = new GlobalHooks(files, this.#globalConfig);
+      try {
+        await hooks.run("globalSetup");
+        await this.#runFiles(files, request, () => this.#settle());
+        await hooks.run("globalTeardown");
+      } catch (error) {
+        return { exitCode: 1, refused: `Global setup or teardown: ${error}`, spent: true };
+      }
+      hooks.forgetModules();
+      await this.#settle();
+      restored = this.#restore();
+    } else {
+      await this.#runFiles(files, request, async () => {
+        await this.#settle();
+        restored = this.#restore() && restored;
+      });
+    }
+    run.end();
+    return { exitCode: run.testFailed || run.hasProblem ? 1 : 0, spent: !restored };
+  }
+
+  async #runFiles(files: TestFile[], request: HostRequest, afterEach: () => Promise<void>): Promise<void> {
+    for (const file of files) {
+      const result = await this.#runner.run(file, request.environment);
+      Run.current.finishFile(file.path, result);
+      if (result.failureMessage) process.stderr.write(`FAIL ${file.path}\n${result.failureMessage}\n`);
+      await afterEach();
+      if (Run.current.hasBailed) return;
+    }
+  }
+
+  async #settle(): Promise<void> {
+    await nextTurn();
+    for (let waited = 0; waited < GRACE_MS && this.#guard.isBusy(); waited += GRACE_STEP_MS) await sleep(GRACE_STEP_MS);
+  }
+
+  #restore(): boolean {
+    // Jest installs its source maps there once.
+    const { prepareStackTrace } = Error;
+    const restored = this.#guard.restore();
+    Error.prepareStackTrace = prepareStackTrace;
+    return restored;
+  }
+}
