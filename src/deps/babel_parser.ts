@@ -1,0 +1,1 @@
+export { parse, type ParserPlugin } from "npm:@babel/parser@8.1.9";

@@ -1,0 +1,1 @@
+export type * from "npm:@babel/types@8.1.8";
