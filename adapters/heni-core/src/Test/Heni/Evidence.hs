@@ -22,7 +22,7 @@ import Data.Map.Strict (Map)
 import qualified Data.Map.Strict as Map
 import System.Directory (doesFileExist)
 import System.Exit (ExitCode (..), exitWith)
-import System.IO (hPutStrLn, hSetEncoding, mkTextEncoding, stderr, stdout)
+import System.IO (BufferMode (LineBuffering), hPutStrLn, hSetBuffering, hSetEncoding, mkTextEncoding, stderr, stdout)
 import Test.Heni.Attempt
 
 type TestId = String
@@ -64,6 +64,8 @@ withEvidence attempt producerVersion selected run = do
   -- In the C locale, printing a name with an accent would end the run.
   encoding <- mkTextEncoding "UTF-8//TRANSLIT"
   mapM_ (`hSetEncoding` encoding) [stdout, stderr]
+  -- The log of a hang or a crash should show how far the run came.
+  hSetBuffering stdout LineBuffering
   taken <- doesFileExist (evidenceFile attempt)
   when taken $ refuse attempt "A second test run began in one attempt. Give each test suite a command of its own."
   let duplicates = Map.keys (Map.filter (> 1) (Map.fromListWith (+) [(name, 1 :: Int) | name <- selected]))
