@@ -65,6 +65,7 @@ export type RunnerClass = new (config: unknown) => Runner;
 
 export interface FetchResult {
   id?: string;
+  url?: string;
   file?: string | null;
   code?: string;
   invalidate?: boolean;
@@ -73,19 +74,31 @@ export interface FetchResult {
 export interface ModuleNode {
   id: string;
   meta?: FetchResult;
-  map?: unknown;
 }
 
 export interface EvaluatedModules {
   idToModuleMap: Map<string, ModuleNode>;
+  getModuleByUrl(url: string): ModuleNode | undefined;
+  ensureModule(id: string, url: string): ModuleNode;
   getModuleSourceMapById(id: string): unknown;
   clear(): void;
 }
 
 export interface ModuleRunner {
   evaluatedModules: EvaluatedModules;
-  evaluator: { runInlinedModule(context: object, code: string, module: ModuleNode): Promise<unknown> };
-  mocker: { reset(): void };
+  options: { createImportMeta(path: string): object };
+  evaluator: {
+    runInlinedModule(context: object, code: string, module: ModuleNode): Promise<unknown>;
+    createRequire(url: string): unknown;
+  };
+  mocker: {
+    constructor: { pendingIds: unknown[] };
+    registeringMocks?: unknown;
+    registries: Map<string, unknown>;
+    getDependencyMockByUrl(url: string): unknown;
+    reset(): void;
+  };
+  cachedModule(url: string, importer?: string): ModuleNode | Promise<ModuleNode>;
   import(id: string, options?: object): Promise<Record<string, unknown>>;
 }
 

@@ -1,7 +1,7 @@
 import process from "node:process";
 import type { FetchResult, Rpc } from "../types.ts";
 import type { ToHost, ToWorker } from "./messages.ts";
-import { TransformCache } from "./module_cache.ts";
+import { TransformCache } from "./transform_cache.ts";
 
 // Tests stub `process.send`.
 export const post: (message: ToHost | object) => void = process.send!.bind(process);
@@ -11,7 +11,7 @@ const UNSENT = ["onQueued", "onCollected", "onTaskUpdate", "snapshotSaved", "fet
 
 /** Stands in for a worker's calls to Vitest, and answers most of them without leaving the process. */
 export class HostLink {
-  readonly #transforms = new TransformCache();
+  readonly transforms = new TransformCache();
   readonly #answers = new Map<string, unknown>();
   readonly #waiting = new Map<number, { resolve(result: FetchResult): void; reject(error: Error): void }>();
   #lastId = 0;
@@ -51,7 +51,7 @@ export class HostLink {
 
   #fetch([url, importer, environment, options]: unknown[]): Promise<FetchResult> {
     const key = String(url).startsWith("/") ? String(url) : `${url}\0${importer}`;
-    return this.#transforms.get(key, () =>
+    return this.transforms.get(key, () =>
       new Promise((resolve, reject) => {
         this.#waiting.set(++this.#lastId, { resolve, reject });
         const parameters = [url, importer, environment, { ...options as object, cached: false }];

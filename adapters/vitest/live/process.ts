@@ -6,6 +6,8 @@ import type { FetchResult, PoolOptions, VitestApi } from "../types.ts";
 import type { PoolMessage, ToHost, ToWorker } from "./messages.ts";
 
 const WORKER = fileURLToPath(new URL("./worker.ts", import.meta.url));
+/** By default V8 lets a worker grow to twice the size, and is no faster for it. */
+const HEAP_FLAGS = ["--max-semi-space-size=16", "--heap-growing-percent=50"];
 
 /** The host's end of one live worker. */
 export class LiveProcess {
@@ -22,8 +24,8 @@ export class LiveProcess {
     this.#sources = sources;
     this.#fetch = api.createMethodsRPC(project).fetch;
     this.#variables = env;
-    const flags = [...execArgv, "--expose-internals"];
-    this.#child = fork(WORKER, [distPath], { env, execArgv: flags, serialization: "advanced" });
+    const flags = [...HEAP_FLAGS, "--expose-internals", ...execArgv];
+    this.#child = fork(WORKER, [distPath, ...HEAP_FLAGS], { env, execArgv: flags, serialization: "advanced" });
     this.#child.on("message", (message) => this.#receive(message as PoolMessage));
     // A failed write is followed by the exit, which says more.
     this.#child.on("error", () => {});

@@ -7,9 +7,9 @@ import { familyOf } from "../../js/isolation/built_ins.ts";
 import { ModuleReset } from "../../js/isolation/module_reset.ts";
 import { StateGuard } from "../../js/isolation/state_guard.ts";
 import type { WorkerGlobal, WorkerState } from "../types.ts";
+import { speedUpLoading } from "./fast_loading.ts";
 import { HostLink, post } from "./host_link.ts";
 import type { PoolMessage, ToWorker } from "./messages.ts";
-import { cacheCompilation } from "./module_cache.ts";
 import { type TestApi, VitestState } from "./vitest_state.ts";
 
 /** The module `vitest/worker`. */
@@ -27,7 +27,8 @@ interface SetupContext {
 const GRACE_MS = 12;
 
 const { setTimeout, setImmediate } = globalThis;
-const [distPath] = process.argv.splice(2);
+const [distPath, ...heapFlags] = process.argv.splice(2);
+process.execArgv.splice(0, heapFlags.length);
 const load = (file: string) => import(pathToFileURL(join(distPath, file)).href);
 process.argv[1] = join(distPath, "workers", "forks.js");
 
@@ -54,7 +55,7 @@ async function prepare(state: WorkerState, traces: unknown) {
   const classes = context.environment.name === "happy-dom" ? ownClasses(Reflect.get(globalThis, "window")) : [];
   await teardown();
   const runner = (globalThis as unknown as WorkerGlobal).__vitest_mocker__.moduleRunner;
-  cacheCompilation(runner);
+  speedUpLoading(runner, link.transforms);
   const vitest = new VitestState(testApi, runner, state.config.snapshotSerializers);
   const modules = new ModuleReset();
   const guard = new StateGuard();
@@ -75,6 +76,7 @@ async function runTests(state: WorkerState, traces: unknown): Promise<void> {
     onCancel: () => () => {},
     onCleanup: cleanups.push.bind(cleanups),
   });
+  link.transforms.run = state.providedContext.heni.eventsFile;
   const { runner, vitest, modules, guard } = isolation ??= await prepare(state, traces);
   for (const [name, value] of Object.entries(variables)) {
     if (value === undefined) delete process.env[name];

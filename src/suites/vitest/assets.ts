@@ -4,7 +4,8 @@ import fileReport from "../../../adapters/vitest/file_report.ts" with { type: "t
 import globalSetup from "../../../adapters/vitest/global_setup.ts" with { type: "text" };
 import host from "../../../adapters/vitest/host.ts" with { type: "text" };
 import liveHostLink from "../../../adapters/vitest/live/host_link.ts" with { type: "text" };
-import liveModuleCache from "../../../adapters/vitest/live/module_cache.ts" with { type: "text" };
+import liveFastLoading from "../../../adapters/vitest/live/fast_loading.ts" with { type: "text" };
+import liveTransformCache from "../../../adapters/vitest/live/transform_cache.ts" with { type: "text" };
 import livePool from "../../../adapters/vitest/live/pool.ts" with { type: "text" };
 import liveProcess from "../../../adapters/vitest/live/process.ts" with { type: "text" };
 import liveVitestState from "../../../adapters/vitest/live/vitest_state.ts" with { type: "text" };
@@ -43,7 +44,8 @@ export const HOST_ASSETS: Assets = {
   "vitest/global_setup.ts": globalSetup,
   "vitest/host.ts": host,
   "vitest/live/host_link.ts": liveHostLink,
-  "vitest/live/module_cache.ts": liveModuleCache,
+  "vitest/live/fast_loading.ts": liveFastLoading,
+  "vitest/live/transform_cache.ts": liveTransformCache,
   "vitest/live/pool.ts": livePool,
   "vitest/live/process.ts": liveProcess,
   "vitest/live/vitest_state.ts": liveVitestState,

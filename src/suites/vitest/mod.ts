@@ -35,6 +35,11 @@ export const adapter: Adapter = {
       arguments: commandLine(setting, vitest.version),
     };
     const host = join(await setting.install(HOST_ASSETS), "vitest", "host.js");
-    return { program: "node", arguments: [...ISOLATION_ARGUMENTS, host, JSON.stringify(settings)] };
+    return {
+      program: "node",
+      // The flag and the variable (for Rolldown's allocator) take 100 MB off a host.
+      arguments: ["--max-semi-space-size=8", ...ISOLATION_ARGUMENTS, host, JSON.stringify(settings)],
+      environment: { MIMALLOC_PURGE_DELAY: "0" },
+    };
   },
 };
