@@ -34,8 +34,12 @@ export const nodeModules = (set: PackageSet = "current") => join(TOOLS, set, "no
 /** `PATH` with the programs that `.ci/run` installs in front. */
 export const PATH = [join(TOOLS, "conda", "bin"), Deno.env.get("PATH")].join(delimiter);
 
-/** A need is a program on `PATH`, `npm:SET`, or `node>=MAJOR`. */
+/** A second conda environment: pytest 7, its common plug-ins, and Python's build back ends. */
+export const PYTEST_7 = join(TOOLS, "pytest-7", "bin");
+
+/** A need is a program on `PATH`, an absolute path, `npm:SET`, or `node>=MAJOR`. */
 export function isPresent(need: string): boolean {
+  if (need.startsWith("/")) return existsSync(need);
   if (need.startsWith("npm:")) return isPresent("node") && existsSync(join(TOOLS, need.slice(4), ".ready"));
   if (need.startsWith("node>=")) {
     if (!isPresent("node")) return false;
