@@ -28,3 +28,13 @@ export interface CoreModule {
 export function coreModule(id: string): CoreModule {
   return internal<{ loadBuiltinModule(id: string): CoreModule }>("modules/helpers").loadBuiltinModule(id);
 }
+
+export interface EsmLoader {
+  loadCache: Map<string, unknown>;
+  /** Without a parent, the module is the program's entry. */
+  import(specifier: string, parent: string | undefined, ...rest: unknown[]): Promise<unknown>;
+}
+
+export function esmLoader(): EsmLoader {
+  return internal<{ getOrInitializeCascadedLoader(): EsmLoader }>("modules/esm/loader").getOrInitializeCascadedLoader();
+}

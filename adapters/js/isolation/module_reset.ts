@@ -1,11 +1,7 @@
 import Module, { createRequire } from "node:module";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { cacheCompiledCode, type CommonJsModule } from "./compile_cache.ts";
-import { internal } from "./internals.ts";
-
-interface EsmLoader {
-  getOrInitializeCascadedLoader(): { loadCache: Map<string, unknown> };
-}
+import { esmLoader } from "./internals.ts";
 
 const commonJs = createRequire(import.meta.url).cache;
 // The loader's own `delete` leaves the key behind.
@@ -16,7 +12,7 @@ const { delete: forget } = Map.prototype;
  * framework is loaded, in a process or thread that Node started with `ISOLATION_ARGUMENTS`.
  */
 export class ModuleReset {
-  readonly #esm = internal<EsmLoader>("modules/esm/loader").getOrInitializeCascadedLoader().loadCache;
+  readonly #esm = esmLoader().loadCache;
   readonly #residentPaths = new Set(Object.keys(commonJs));
   readonly #residentUrls = new Set(this.#esm.keys());
   readonly #residentChildren = Object.values(commonJs).map((module) => [module!.children, module!.children.length]);

@@ -53,6 +53,11 @@ export class StateGuard {
     return snapshot;
   }
 
+  /** Guards a framework's exports, with the prototypes of its classes. */
+  guardLibrary(exports: unknown): void {
+    for (const object of familyOf(exports)) this.guard(object);
+  }
+
   /** Whether a timer, a handle or a request is pending that would keep a new process from ending. */
   isBusy(): boolean {
     const expected = [...this.#resources];
@@ -86,7 +91,7 @@ export class StateGuard {
     let known = false;
     const guarded = () => {
       const loaded = get.call(globalThis);
-      if (!known) { for (const object of familyOf(loaded)) this.guard(object); }
+      if (!known) this.guardLibrary(loaded);
       known = true;
       return loaded;
     };
@@ -98,7 +103,7 @@ export class StateGuard {
     if (this.#coreModules.has(id)) return;
     if (id === "net") this.#watchServers((exports as { Server: typeof Server }).Server.prototype);
     this.#coreModules.set(id, this.guard(exports));
-    for (const object of familyOf(exports)) this.guard(object);
+    this.guardLibrary(exports);
     if (id === "module") this.guard(Reflect.get(exports, "_extensions"));
   }
 
