@@ -98,11 +98,15 @@ function within(directory: string, path: string, replacement: string): string | 
 function throughLinks(relocate: Relocate): Relocate {
   return (path) => {
     const direct = relocate(resolve(path));
-    if (direct !== undefined || !fs.existsSync(dirname(path))) return direct;
+    if (direct !== undefined || !isVisible(dirname(path))) return direct;
     // An interpreter is itself a link out of its environment, so the last name is followed only as a last resort.
     return relocate(join(fs.realpathSync(dirname(path)), basename(path))) ??
-      (fs.existsSync(path) ? relocate(fs.realpathSync(path)) : undefined);
+      (isVisible(path) ? relocate(fs.realpathSync(path)) : undefined);
   };
+}
+
+function isVisible(path: string): boolean {
+  return Deno.permissions.querySync({ name: "read", path }).state === "granted" && fs.existsSync(path);
 }
 
 /** The files of `site-packages` that can send an import elsewhere: path files, egg links and the finders they start. */
