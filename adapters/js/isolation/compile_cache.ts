@@ -5,6 +5,8 @@ import { internal } from "./internals.ts";
 
 export interface CommonJsModule {
   filename: string;
+  path: string;
+  loaded: boolean;
   exports: unknown;
   load(filename: string): void;
   _compile(content: string, filename: string, format?: string): unknown;
@@ -22,6 +24,7 @@ interface CommonJsLoader {
 }
 
 type Resolve = (request: string, parent?: CommonJsModule, isMain?: boolean, options?: object) => string;
+type Load = (request: string, parent?: CommonJsModule, ...rest: unknown[]) => unknown;
 type Translate = (url: string, loaded: unknown, ...rest: unknown[]) => unknown;
 
 const { apply } = Reflect;
@@ -94,12 +97,34 @@ function cacheTypedModules(stripTypes: (text: string, file: string) => string): 
 
 /** Node forgets where a request led when it forgets the module. Edits that create or delete files run cold. */
 function cacheResolutions(): void {
-  const loader = Module as unknown as { _resolveFilename: Resolve };
-  const resolve = loader._resolveFilename;
+  const loader = Module as unknown as {
+    _resolveFilename: Resolve;
+    _load: Load;
+    _cache: Record<string, CommonJsModule>;
+  };
+  const { _resolveFilename: resolve, _load: load, _cache: modules } = loader;
   const resolved = new Map<string, string>();
+  const keyOf = (request: string, parent: CommonJsModule) => `${parent.path}\0${request}`;
+  let hidden: CommonJsModule | undefined;
+  const reveal = () => {
+    if (hidden) modules[hidden.filename] = hidden;
+    hidden = undefined;
+  };
   loader._resolveFilename = function (request, parent, isMain, options) {
+    reveal();
     if (options || !parent?.filename) return resolve.call(this, request, parent, isMain, options);
-    const key = `${parent.filename}\0${request}`;
+    const key = keyOf(request, parent);
     return resolved.get(key) ?? resolved.set(key, resolve.call(this, request, parent, isMain)).get(key)!;
+  };
+  // `import` enters a re-exported module in the cache before it runs. Node's shortcut for a request that it knows from
+  // an earlier run would take that for a cycle and give empty exports, so the entry is hidden from the shortcut.
+  loader._load = function (request, parent, ...rest) {
+    const entry = parent ? modules[resolved.get(keyOf(request, parent)) ?? ""] : undefined;
+    if (entry?.loaded === false) delete modules[(hidden = entry).filename];
+    try {
+      return load.call(this, request, parent, ...rest);
+    } finally {
+      reveal();
+    }
   };
 }
