@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync, writeSync } from "node:fs";
 import process from "node:process";
 import type { RunEvent, RunRequest } from "./protocol.ts";
 
@@ -6,7 +6,8 @@ export { errorFacts } from "./error_facts.ts";
 
 // Tests stub globals, and faults pollute them.
 const { parse, stringify } = JSON;
-const append = appendFileSync;
+// `appendFileSync` looks up its helpers on `fs` at each call, and would meet a mock that a test left there.
+const [open, write, close] = [openSync, writeSync, closeSync];
 
 /** The request of a run in a new process. */
 export function readRequest(): RunRequest {
@@ -15,5 +16,8 @@ export function readRequest(): RunRequest {
 
 /** Appends events in one write, so that several processes can share the file. */
 export function emit(request: Pick<RunRequest, "eventsFile">, ...events: RunEvent[]): void {
-  if (events.length > 0) append(request.eventsFile, events.map((event) => stringify(event) + "\n").join(""));
+  if (events.length === 0) return;
+  const file = open(request.eventsFile, "a");
+  write(file, events.map((event) => stringify(event) + "\n").join(""));
+  close(file);
 }
