@@ -1,39 +1,34 @@
-// Runs before each test file, in its isolate, and puts a recorder between the file and `Deno.test`. It imports no
-// `node:` module and needs no permission but to write the two files that it is given.
+// Runs before each test file, in its isolate, and puts a recorder between the file and `Deno.test`. It needs no
+// permission, and imports no `node:` module, which would double the cost of a test file.
 import { replayFastCheck } from "../js/fast_check.ts";
-import type { RunRequest } from "../js/protocol.ts";
+import type { RunRequest, TestName } from "../js/protocol.ts";
 import { ReachRecorder } from "../js/reach.ts";
 import { type Definition, definitionOf, eachCalls } from "./definition.ts";
 import type { Note } from "./notes.ts";
 import { FileRecorder, HOOKS } from "./recorder.ts";
 
-export interface Observation {
-  request: RunRequest;
-  /** Grows once a test has failed under `bail`: test files share no memory. */
-  bailFile: string;
-  /** A directory that even a test with permissions of its own must be able to write. */
-  writable?: string;
+/** What the test files of one run share. */
+export interface Notebook {
+  write(note: Note): void;
+  /** Whether a selected test has failed in a run that may stop there. */
+  bailed: boolean;
+  bail(): void;
 }
 
-// Tests stub globals, and faults pollute them.
-const { stringify } = JSON;
-const encode = TextEncoder.prototype.encode.bind(new TextEncoder());
 const LOCATION = Symbol.for("Deno.test.location");
 
-export function observe({ request, bailFile, writable }: Observation): void {
+/** `writable` is a directory that even a test with permissions of its own must be able to write. */
+export function observe(request: RunRequest, notebook: Notebook, writable?: string): void {
   const origin = Deno.mainModule;
   const file = decodeURIComponent(new URL(origin).pathname);
   const selected = request.files?.find(({ path }) => path === file)?.tests;
   const selectedTests = selected && new Set(selected.map(([name]) => name));
-  const append = appender(request.eventsFile);
-  const bail = request.bail ? Deno.openSync(bailFile, { append: true, create: true }) : undefined;
-  let bailed = (bail?.seekSync(0, Deno.SeekMode.End) ?? 0) > 0;
+  const isSelected = ({ names }: TestName) =>
+    selected?.some((wanted) => wanted.every((name, depth) => name === names[depth])) ?? true;
 
   const write = (note: Note) => {
-    append(stringify(note) + "\n");
-    if (!bail || bailed || note.type !== "test" || !note.error) return;
-    bailed = selected?.some((names) => names.every((name, depth) => name === note.names[depth])) ?? true;
-    if (bailed) bail.writeSync(new Uint8Array(1));
+    notebook.write(note);
+    if (request.bail && !notebook.bailed && note.type === "test" && note.error && isSelected(note)) notebook.bail();
   };
   const recorder = new FileRecorder(file, write, request.reach ? new ReachRecorder(globalThis) : undefined);
 
@@ -53,13 +48,13 @@ export function observe({ request, bailFile, writable }: Observation): void {
     const given = definitionOf(call);
     if (!given) return Reflect.apply(native, Deno, call);
     const definition = { ...given, ...overrides };
-    if (bailed || selectedTests?.has(definition.name) === false) {
+    if (notebook.bailed || selectedTests?.has(definition.name) === false) {
       // An `only` still keeps the selected tests from running.
       if (!definition.only) return;
       definition.ignore = true;
     }
     const body = recorder.test(definition);
-    const fn = (context: Deno.TestContext) => bailed ? undefined : body(context);
+    const fn = (context: Deno.TestContext) => notebook.bailed ? undefined : body(context);
     native({
       ...definition,
       ...{ retry: 0, sanitizeOnly: false },
@@ -76,20 +71,11 @@ export function observe({ request, bailFile, writable }: Observation): void {
   const hooks = HOOKS.filter((kind) => kind in native).map((kind) => [
     kind,
     (body: () => unknown) =>
-      bailed ? undefined : native[kind](typeof body === "function" ? recorder.hook(kind, body) : body),
+      notebook.bailed ? undefined : native[kind](typeof body === "function" ? recorder.hook(kind, body) : body),
   ]);
   const plain = variant({});
   const variants = { each: plain.each, only: variant({ only: true }), ignore: variant({ ignore: true }) };
   Object.assign(Deno, { test: Object.assign(plain, native, variants, Object.fromEntries(hooks)) });
-}
-
-/** An open file stays writable when a test gives up its permissions. */
-function appender(path: string): (text: string) => void {
-  const file = Deno.openSync(path, { append: true, create: true });
-  const write = file.writeSync.bind(file);
-  return (text) => {
-    for (let bytes = encode(text); bytes.length > 0;) bytes = bytes.subarray(write(bytes));
-  };
 }
 
 /** Where the test file declared the test, or else Deno's report would point at this module. */

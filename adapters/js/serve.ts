@@ -4,8 +4,7 @@ import process from "node:process";
 import type { HostReply, HostRequest } from "./protocol.ts";
 
 // A host's stdin is empty and its stdout is a log, as for any test command, so Heni talks over two more descriptors.
-const REQUESTS = 3;
-const REPLIES = 4;
+export const DESCRIPTORS = { requests: 3, replies: 4 };
 const NEWLINE = 10;
 
 // Tests stub globals, and faults pollute them.
@@ -13,11 +12,11 @@ const { parse, stringify } = JSON;
 const [read, write, exit] = [readSync, writeSync, process.exit.bind(process)];
 
 /** Blocks, so that nothing a run left behind can act while Heni restores and edits the workspace. */
-function nextRequest(): HostRequest | undefined {
+function nextRequest(requests: number): HostRequest | undefined {
   const chunks: Buffer[] = [];
   while (chunks.at(-1)?.at(-1) !== NEWLINE) {
     const chunk = Buffer.allocUnsafe(16384);
-    const length = read(REQUESTS, chunk, 0, chunk.length, null);
+    const length = read(requests, chunk, 0, chunk.length, null);
     if (length === 0) return undefined;
     chunks.push(chunk.subarray(0, length));
   }
@@ -25,11 +24,14 @@ function nextRequest(): HostRequest | undefined {
 }
 
 /** The main loop of a warm host. Heni kills a host that hangs, and runs cold the attempt of one that dies. */
-export async function serve(run: (request: HostRequest) => Promise<HostReply>): Promise<never> {
-  for (let request = nextRequest(); request; request = nextRequest()) {
+export async function serve(
+  run: (request: HostRequest) => Promise<HostReply>,
+  { requests, replies } = DESCRIPTORS,
+): Promise<never> {
+  for (let request = nextRequest(requests); request; request = nextRequest(requests)) {
     for (const name of Object.keys(process.env)) if (name.startsWith("HENI_")) delete process.env[name];
     Object.assign(process.env, request.environment);
-    write(REPLIES, stringify(await run(request)) + "\n");
+    write(replies, stringify(await run(request)) + "\n");
   }
   return exit(0);
 }

@@ -1,8 +1,8 @@
 // How the project would call `deno test`, less whatever would falsify evidence.
-import { relative, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { SuiteSetting } from "../adapter.ts";
 import { type CommandLine, type Flag, isPermission, parseCommandLine } from "./flags.ts";
-import { configsOf, type DenoConfig, type PermissionSet, testTaskFlags } from "./project_config.ts";
+import { configsOf, type DenoConfig, testTaskFlags } from "./project_config.ts";
 
 const OVERRIDDEN =
   /^(fail-fast|retry|watch.*|no-clear-screen|update-snapshots|coverage.*|clean|reporter|junit-path|parallel|changed|no-run|permit-no-files|no-prompt|inspect.*)$/;
@@ -13,8 +13,13 @@ const FROM_TASK =
 
 const subject = ({ name }: Flag) => name.replace(/^no-/, "");
 
-/** `paths` are absolute and hold the suite's `files`. The tests may write `writable` beside what they are granted. */
-export function invocationOf(setting: SuiteSetting, writable: string[]): CommandLine {
+/** Its `paths` are absolute and hold the suite's `files`. Its `flags` hold no permission. */
+export interface Invocation extends CommandLine {
+  permissions: Flag[];
+  configs: DenoConfig[];
+}
+
+export function invocationOf(setting: SuiteSetting): Invocation {
   const { cwd } = setting;
   const own = parseCommandLine(setting.arguments);
   const task = testTaskFlags(configsOf(cwd, setting, own.flags), cwd, setting.environment);
@@ -28,13 +33,9 @@ export function invocationOf(setting: SuiteSetting, writable: string[]): Command
   const permissions = [own.flags, task ?? []].map((flags) => flags.filter(isPermission)).find(({ length }) => length) ??
     (configured ? [{ name: "permission-set" }] : []);
   return {
-    flags: [
-      ...flags,
-      ...setting.ignoreTypes ? [{ name: "no-check" }] : [],
-      ...permissions,
-      ...writeGrant(permissions, configs, cwd, writable),
-      { name: "no-prompt" },
-    ],
+    flags: [...flags, ...setting.ignoreTypes ? [{ name: "no-check" }] : [], { name: "no-prompt" }],
+    permissions,
+    configs,
     paths: [...setting.files, ...own.paths].map((path) => absolutePattern(cwd, path)),
     // The snapshots of `@std/testing` look for these.
     scriptArguments: own.scriptArguments.filter((word) => word !== "-u" && word !== "--update"),
@@ -45,22 +46,7 @@ export function absolutePattern(directory: string, pattern: string): string {
   return pattern.startsWith("!") ? `!${resolve(directory, pattern.slice(1))}` : resolve(directory, pattern);
 }
 
-/** A scoped `--allow-write` adds to other scoped ones, but replaces an unscoped one and that of a permission set. */
-function writeGrant(permissions: Flag[], configs: DenoConfig[], cwd: string, paths: string[]): Flag[] {
-  const named = (wanted: string) => permissions.filter(({ name }) => name === wanted);
-  const grant = (all: string[]) => all.map((path) => ({ name: "allow-write", value: relative(cwd, path) || "." }));
-  if (named("allow-write").some(({ value }) => value)) return grant(paths);
-  if (named("allow-write").length > 0 || named("allow-all").length > 0) return [];
-  const [chosen] = named("permission-set");
-  const { all, write = all, directory = cwd } = chosen && permissionSet(configs, chosen.value) || {};
-  const allowed = typeof write === "object" && !Array.isArray(write) ? write.allow ?? all : write;
-  return allowed === true ? [] : grant([...(allowed || []).map((each) => resolve(directory, each)), ...paths]);
-}
-
-function permissionSet(configs: DenoConfig[], name?: string): PermissionSet & { directory: string } | undefined {
-  const forTests = name ? undefined : configs.find((config) => config.test?.permissions);
-  const wanted = forTests?.test?.permissions ?? (name || "default");
-  if (typeof wanted !== "string") return { ...wanted, directory: forTests!.directory };
-  const owner = configs.find((config) => config.permissions?.[wanted]);
-  return owner && { ...owner.permissions![wanted], directory: owner.directory };
+/** The arguments of `deno test` that follow its flags. */
+export function operands({ scriptArguments }: Invocation, paths: string[]): string[] {
+  return scriptArguments.length > 0 ? [...paths, "--", ...scriptArguments] : paths;
 }

@@ -7,10 +7,9 @@ import { z } from "../../deps/zod.ts";
 import { type Flag, parseCommandLine } from "./flags.ts";
 
 const grant = z.union([z.boolean(), z.array(z.string())]);
-const permissionSet = z.object({
-  all: z.boolean(),
-  write: z.union([grant, z.object({ allow: grant.optional() })]),
-}).partial();
+const rule = z.union([grant, z.object({ allow: grant, deny: grant, ignore: grant }).partial()]);
+/** By kind of permission, or `all`. */
+const permissionSet = z.record(z.string(), rule.optional());
 const tasks = z.record(z.string(), z.union([z.string(), z.object({ command: z.string().optional() })]));
 const config = z.object({
   tasks,
@@ -18,7 +17,12 @@ const config = z.object({
   scripts: tasks,
   workspace: z.unknown(),
   permissions: z.record(z.string(), permissionSet),
-  test: z.object({ include: z.array(z.string()), permissions: z.union([z.string(), permissionSet]) }).partial(),
+  test: z.object({
+    include: z.array(z.string()),
+    permissions: z.union([z.string(), permissionSet]),
+    sanitizeOps: z.boolean(),
+    sanitizeResources: z.boolean(),
+  }).partial(),
 }).partial().catch({});
 
 export type PermissionSet = z.infer<typeof permissionSet>;
