@@ -6,8 +6,8 @@ import type { GlobalConfig } from "./types.ts";
 /** Jest 29 does not show a sequencer the global config. */
 export let globalConfig: GlobalConfig;
 
-const [, , directory, ...jestArguments] = process.argv;
-const program = `${directory}/bin/jest.js`;
+// The arguments are the folder of the `jest` package, then Jest's own.
+const program = `${process.argv[2]}/bin/jest.js`;
 const configs = createRequire(createRequire(program).resolve("@jest/core"))("jest-config");
 const { readConfigs } = configs;
 configs.readConfigs = async (...parameters: unknown[]) => {

@@ -1,14 +1,13 @@
 import { readFileSync, statSync } from "node:fs";
 import { dependsOnOthers } from "./disk_cache.ts";
 import { settings } from "./installation.ts";
-import { updateLanguageServices } from "./ts_jest.ts";
+import { compilingAlone, updateLanguageServices } from "./ts_jest.ts";
 import type { ProjectConfig, Transformed, Transformer } from "./types.ts";
 
 /** A file's original, its instrumented form and the latest fault. */
 const TEXTS_KEPT = 3;
 
 interface Entry {
-  config: ProjectConfig;
   source: string;
   /** The state of the other files, if the result depends on them. */
   edits?: string;
@@ -17,7 +16,9 @@ interface Entry {
 
 /** Keeps transformed code in memory by content, where Jest would go by the file's date. */
 export class TransformCache {
-  readonly #entries = new Map<string, Entry[]>();
+  /** Each file's entries, the latest used first. */
+  readonly #projects = new Map<ProjectConfig, Map<string, Entry[]>>();
+  readonly #alone = new Map<Entry[], boolean>();
   /** Each file's text before its first change, or `null` if that came before it was loaded. */
   readonly #firstTexts = new Map<string, string | null>();
   readonly #editedTexts = new Map<string, string>();
@@ -37,32 +38,54 @@ export class TransformCache {
 
   attach(transformer: Transformer, config: ProjectConfig): void {
     const [transform, transformAsync] = [transformer.transform, transformer.transformAsync];
-    const lookUp = (key: string, source: string) => {
-      const found = this.#find(key, source, config);
-      if (!found) transformer._cache.transformedFiles.clear();
-      return found;
-    };
-    const keep = (key: string, file: string, source: string, result: Transformed) => {
-      const edits = dependsOnOthers(transformer, file, source) ? this.#edits : undefined;
+    const files = this.#projects.get(config) ?? this.#projects.set(config, new Map()).get(config)!;
+    const entriesOf = (key: string): Entry[] => files.get(key) ?? files.set(key, []).get(key)!;
+    const forgetDated = () => transformer._cache.transformedFiles.clear();
+    const keep = (entries: Entry[], file: string, source: string, result: Transformed) => {
       if (!this.#firstTexts.has(file)) this.#firstTexts.set(file, source);
-      const others = this.#entries.get(key) ?? [];
-      const older = others.filter((entry) => entry.config === config).slice(TEXTS_KEPT - 1);
-      this.#entries.set(key, [{ config, source, edits, result }, ...others.filter((entry) => !older.includes(entry))]);
+      entries.unshift({ source, result, edits: dependsOnOthers(transformer, file, source) ? this.#edits : undefined });
+      entries.splice(TEXTS_KEPT);
       return result;
     };
-    transformer.transform = (file, options, source) =>
-      lookUp(file, source) ?? keep(file, file, source, transform.call(transformer, file, options, source));
-    transformer.transformAsync = async (file, options, source) =>
-      lookUp(`import:${file}`, source) ??
-        keep(`import:${file}`, file, source, await transformAsync.call(transformer, file, options, source));
+    transformer.transform = (file, options, source) => {
+      const entries = entriesOf(file);
+      const found = this.#find(entries, source);
+      if (found) return found;
+      const compile = (text: string) => {
+        forgetDated();
+        return transform.call(transformer, file, options, text);
+      };
+      const alone = this.#needsNoTypes(entries, compile);
+      return keep(entries, file, source, alone ? compilingAlone(() => compile(source)) : compile(source));
+    };
+    transformer.transformAsync = async (file, options, source) => {
+      const entries = entriesOf(`import:${file}`);
+      const found = this.#find(entries, source);
+      if (found) return found;
+      forgetDated();
+      return keep(entries, file, source, await transformAsync.call(transformer, file, options, source));
+    };
   }
 
-  #find(key: string, source: string, config: ProjectConfig): Transformed | undefined {
-    const entries = this.#entries.get(key) ?? [];
-    const index = entries.findIndex((entry) =>
-      entry.config === config && entry.source === source && (entry.edits ?? this.#edits) === this.#edits
-    );
+  #find(entries: Entry[], source: string): Transformed | undefined {
+    const index = entries.findIndex((entry) => entry.source === source && (entry.edits ?? this.#edits) === this.#edits);
     if (index > 0) entries.unshift(...entries.splice(index, 1));
     return index < 0 ? undefined : entries[0].result;
+  }
+
+  /** Whether an earlier text of a file compiled to the same code alone as within its program. Then its faults do too. */
+  #needsNoTypes(entries: Entry[], compile: (source: string) => Transformed): boolean {
+    if (!settings.ignoreTypes || entries[0]?.edits === undefined) return false;
+    if (!this.#alone.has(entries)) {
+      const codeOf = ({ code }: Transformed) => code.split("\n//# sourceMappingURL=")[0];
+      let same = false;
+      try {
+        same = codeOf(compilingAlone(() => compile(entries[0].source))) === codeOf(entries[0].result);
+      } catch {
+        // Some options of the compiler rule it out.
+      }
+      this.#alone.set(entries, same);
+    }
+    return this.#alone.get(entries)!;
   }
 }

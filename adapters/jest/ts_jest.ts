@@ -13,6 +13,7 @@ interface LanguageServiceHost {
   _fileContentCache?: Map<string, string>;
   _fileVersionCache?: Map<string, number>;
   _projectVersion: number;
+  _languageService?: unknown;
 }
 
 let transformerClass: { _cachedConfigSets: Compilation[] } | undefined;
@@ -52,4 +53,16 @@ export function updateLanguageServices(file: string, text: string): boolean {
     host._projectVersion++;
   }
   return true;
+}
+
+/** Has ts-jest compile as under `isolatedModules`, which spares it a new type checker for each edit. */
+export function compilingAlone<T>(compile: () => T): T {
+  const hosts = compilations().flatMap(({ compiler }) => compiler._compilerInstance ?? []);
+  const services = hosts.map((host) => host._languageService);
+  for (const host of hosts) host._languageService = undefined;
+  try {
+    return compile();
+  } finally {
+    hosts.forEach((host, index) => host._languageService = services[index]);
+  }
 }

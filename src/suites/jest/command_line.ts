@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Settings } from "../../../adapters/jest/types.ts";
+import { parseJsonc } from "../../deps/jsonc.ts";
 import type { SuiteSetting } from "../adapter.ts";
 import { filePatterns } from "../js/file_patterns.ts";
 
@@ -50,9 +51,11 @@ export function jestEnvironment(setting: SuiteSetting, edited: string[]): Record
   return { HENI_JEST: JSON.stringify(settings), ...addsFlag && { NODE_OPTIONS: `${NODE_OPTIONS} ${VM_MODULES}` } };
 }
 
-/** Native ES modules are turned on by a flag of Node, which projects keep in the script that runs Jest. */
+/** Native ES modules are turned on by a flag of Node, which projects keep in the script that runs Jest or in `.npmrc`. */
 function usesNativeModules(cwd: string): boolean {
-  const manifest = join(cwd, "package.json");
-  const script = new RegExp(`"[^"\\n]*test[^"\\n]*"\\s*:\\s*"(?:[^"\\\\]|\\\\.)*${VM_MODULES}`);
-  return existsSync(manifest) && script.test(Deno.readTextFileSync(manifest));
+  const textOf = (name: string) => existsSync(join(cwd, name)) ? Deno.readTextFileSync(join(cwd, name)) : "";
+  const scripts: Record<string, unknown> = parseJsonc(textOf("package.json"))?.scripts ?? {};
+  const script = [scripts.test, ...Object.values(scripts)].map(String).find((text) => /\bjest\b/.test(text));
+  const [npmOptions] = /^node-options\b.*/m.exec(textOf(".npmrc")) ?? [];
+  return [script, npmOptions].some((text) => text?.includes(VM_MODULES));
 }
