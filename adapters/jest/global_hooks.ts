@@ -1,7 +1,7 @@
 import { protectDiskCache } from "./disk_cache.ts";
 import { forget, importedFiles } from "./held_modules.ts";
-import { jestPackage } from "./installation.ts";
-import type { GlobalConfig, ProjectConfig, TestFile, Transformer } from "./types.ts";
+import { createTransformer } from "./installation.ts";
+import type { GlobalConfig, TestFile } from "./types.ts";
 
 type Hook = "globalSetup" | "globalTeardown";
 
@@ -22,12 +22,11 @@ export class GlobalHooks {
   }
 
   async run(hook: Hook): Promise<void> {
-    type Transform = { createScriptTransformer(config: ProjectConfig): Promise<Transformer> };
     const configs = this.#files.map((file) => file.context.config);
     if (configs.length === 0) return;
     for (const path of new Set([...configs, this.#globalConfig].flatMap((config) => config[hook] ?? []))) {
       const config = configs.find((each) => each[hook] === path) ?? configs[0];
-      const transformer = await jestPackage<Transform>("@jest/transform").createScriptTransformer(config);
+      const transformer = await createTransformer(config);
       protectDiskCache(transformer);
       const before = new Set(importedFiles());
       await transformer.requireAndTranspileModule(path, (run) => run(this.#globalConfig, config));

@@ -25,11 +25,12 @@ export function provideRuntime(cache?: TransformCache): void {
 
 /** Jest calls this with `new`. */
 export function createRuntime(...parameters: RuntimeParameters): Runtime {
-  const [config, environment, , transformer, , , testPath] = parameters;
+  const [config, environment, , transformer, texts, , testPath] = parameters;
   Run.current.observe(testPath, environment);
   if (!prepared.has(transformer)) {
     prepared.add(transformer);
     protectDiskCache(transformer);
+    transforms?.shareTexts(texts);
     transforms?.attach(transformer, config);
     watchLoads(transformer);
   }

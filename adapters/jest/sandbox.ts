@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import process from "node:process";
 import vm from "node:vm";
-import { jestPackage } from "./installation.ts";
+import { createTransformer, jestPackage } from "./installation.ts";
 import { RealmSnapshot } from "./realm_snapshot.ts";
 import { createRuntime, StandardRuntime } from "./runtime.ts";
 import { mappedStackTrace } from "./stack_trace.ts";
@@ -43,10 +43,8 @@ export class Sandbox {
   #runtime?: Runtime;
 
   static async create(file: TestFile, globalConfig: GlobalConfig): Promise<Sandbox> {
-    type Transform = { createScriptTransformer(config: object, texts: object): Promise<Transformer> };
     const texts = new Map<string, string>();
-    const transformer = await jestPackage<Transform>("@jest/transform")
-      .createScriptTransformer(file.context.config, texts);
+    const transformer = await createTransformer(file.context.config, texts);
     return new Sandbox(file, globalConfig, transformer, texts);
   }
 

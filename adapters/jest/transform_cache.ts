@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { dependsOnOthers } from "./disk_cache.ts";
-import { settings } from "./installation.ts";
+import { isDependency, settings } from "./installation.ts";
 import { compilingAlone, updateLanguageServices } from "./ts_jest.ts";
 import type { ProjectConfig, Transformed, Transformer } from "./types.ts";
 
@@ -22,6 +22,7 @@ export class TransformCache {
   /** Each file's text before its first change, or `null` if that came before it was loaded. */
   readonly #firstTexts = new Map<string, string | null>();
   readonly #editedTexts = new Map<string, string>();
+  readonly #dependencyTexts = new Map<string, string>();
   #edits = "";
 
   /** False if a compiler cannot be told of the change. */
@@ -34,6 +35,16 @@ export class TransformCache {
     else this.#editedTexts.delete(file);
     this.#edits = this.#editedTexts.size > 0 ? JSON.stringify([...this.#editedTexts].sort()) : "";
     return updateLanguageServices(file, text);
+  }
+
+  /** Lets a runtime's map of texts answer for dependencies, which no fault edits. */
+  shareTexts(texts: Map<string, string>): void {
+    const [get, set] = [texts.get.bind(texts), texts.set.bind(texts)];
+    texts.get = (path) => this.#dependencyTexts.get(path) ?? get(path);
+    texts.set = (path, text) => {
+      if (!path.startsWith(`${settings.root}/`) && isDependency(path)) this.#dependencyTexts.set(path, text);
+      return set(path, text);
+    };
   }
 
   attach(transformer: Transformer, config: ProjectConfig): void {
