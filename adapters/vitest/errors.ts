@@ -33,7 +33,7 @@ export const isObsoleteSnapshot = (error: SerializedError): boolean =>
 
 /** A matcher may refuse its value with any error, as `toMatch` does a number. The project's code did not throw it. */
 function isFromMatcher(frames: string[]): boolean {
-  const firstOwn = frames.findIndex((frame) => !frame.includes("/node_modules/"));
+  const firstOwn = frames.findIndex((frame) => frame.includes("/") && !/\/node_modules\/|node:/.test(frame));
   return frames.slice(0, firstOwn < 0 ? undefined : firstOwn).some((frame) => MATCHER_FRAME.test(frame));
 }
 

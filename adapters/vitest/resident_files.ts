@@ -2,17 +2,13 @@ import fs from "node:fs";
 import { createRequire, syncBuiltinESMExports } from "node:module";
 import { resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { internal } from "../js/isolation/internals.ts";
+import { esmLoader } from "../js/isolation/internals.ts";
 import { allProjects } from "./overrides.ts";
 import type { GraphNode, Vitest } from "./types.ts";
 
-interface EsmLoader {
-  getOrInitializeCascadedLoader(): { loadCache: Map<string, unknown> };
-}
-
 const VITE_FRAME = /\/node_modules\/(vite|rolldown-vite|vitest)\//;
 const commonJs = createRequire(import.meta.url).cache;
-const esm = internal<EsmLoader>("modules/esm/loader").getOrInitializeCascadedLoader().loadCache;
+const esm = esmLoader().loadCache;
 
 /**
  * Knows which of the project's files have shaped the host itself, so that a change to them would go unseen: what the

@@ -1,10 +1,12 @@
 // Runs beside the tests, in every pool: narrows them, stops retries, tells hooks from tests, and writes the events.
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
+import { checkoutEvents } from "../js/checkout.ts";
 import { emit } from "../js/events.ts";
 import { replayFastCheck } from "../js/fast_check.ts";
 import type { RunEvent } from "../js/protocol.ts";
 import { ReachRecorder } from "../js/reach.ts";
+import { TestFilter } from "../js/test_filter.ts";
 import { ChildWatch, markIfRunning } from "./child_watch.ts";
 import { isObsoleteSnapshot } from "./errors.ts";
 import { fileEvents, type Notes, suitesOf, testsOf } from "./file_report.ts";
@@ -12,7 +14,6 @@ import type { Plan, RunnerClass, Suite, Test, TestFile, WorkerGlobal } from "./t
 
 const worker = globalThis as unknown as WorkerGlobal;
 const children = new ChildWatch();
-const { stringify } = JSON;
 const { cache: commonJs } = createRequire(import.meta.url);
 
 /** Extends the project's own runner, given its path, or else Vitest's. */
@@ -97,8 +98,9 @@ export async function heniRunner(standard: RunnerClass, ownPath: string | null):
       const plan = this.#plan;
       const reached: RunEvent[] = plan.reach ? [{ type: "reached", points: this.#reachedOutside.splice(0) }] : [];
       const events = files.flatMap((file) => fileEvents(file, plan.projectIndex, this.#notes));
-      const loaded = [...this.#state.evaluatedModules.idToModuleMap.keys(), ...Object.keys(commonJs)];
-      emit(plan, ...reached, ...fromCheckout(loaded, plan));
+      const loaded = [...this.#state.evaluatedModules.idToModuleMap.keys(), ...Object.keys(commonJs)]
+        .map((id) => id.startsWith("file:///") ? fileURLToPath(id) : id);
+      emit(plan, ...reached, ...checkoutEvents(plan, loaded));
       for (let start = 0; start < events.length; start += 1000) emit(plan, ...events.slice(start, start + 1000));
       markIfRunning(plan, children.take());
       if (this.#bailed) this.#state.rpc.onCancel("test-failure");
@@ -132,16 +134,11 @@ const isDue = ({ mode }: Test | Suite) => mode === "run" || mode === "queued";
 
 /** Skips what was not asked for. `.only` has already had its say, so this never revives a test. */
 function narrow(file: TestFile, { files }: Plan): void {
-  const tests = files?.find(({ path }) => path === file.filepath)?.tests;
-  if (!tests) return;
-  const wanted = new Set(tests.map((names) => stringify(names)));
-  for (const { test, names } of testsOf(file)) if (isDue(test) && !wanted.has(stringify(names))) test.mode = "skip";
+  const requested = files?.find(({ path }) => path === file.filepath);
+  if (!requested?.tests) return;
+  const filter = new TestFilter([requested]);
+  for (const { test, names } of testsOf(file)) {
+    if (isDue(test) && !filter.wants(file.filepath, names)) test.mode = "skip";
+  }
   for (const suite of suitesOf(file).reverse()) if (isDue(suite) && !suite.tasks.some(isDue)) suite.mode = "skip";
-}
-
-function fromCheckout(ids: string[], { checkout }: Plan): RunEvent[] {
-  return ids.filter((id) => !id.includes("/node_modules/"))
-    .map((id) => id.startsWith("file:///") ? fileURLToPath(id) : id)
-    .filter((path) => path.startsWith(`${checkout}/`))
-    .map((path) => ({ type: "loaded-from-checkout", path }));
 }

@@ -140,6 +140,7 @@ export interface ProjectConfig {
   retry?: unknown;
   allowOnly: boolean;
   maxWorkers?: number;
+  execArgv: string[];
   globalSetup: string[];
   snapshotEnvironment?: string;
   browser: { enabled: boolean };

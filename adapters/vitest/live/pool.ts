@@ -8,6 +8,7 @@ import { LiveProcess } from "./process.ts";
 const NAME = "heni-live";
 /** The environments whose teardown is known to leave nothing behind. */
 const ENVIRONMENTS = ["node", "jsdom", "happy-dom"];
+const PRELOAD = /^(-r|--(require|import|(experimental-)?loader))(=|$)/;
 /** Each takes about 100 MB. */
 const MOST_PROCESSES = 3;
 
@@ -26,9 +27,9 @@ export class LivePool {
     this.#api = api;
     this.#sources = sources;
     for (const project of isVersion40(vitest) ? [] : vitest.projects) {
-      const { pool, runner, snapshotEnvironment, experimental } = project.config;
+      const { pool, runner, snapshotEnvironment, experimental, execArgv } = project.config;
       if (!["forks", "threads"].includes(pool) || runner || snapshotEnvironment) continue;
-      if (experimental?.viteModuleRunner === false) continue;
+      if (experimental?.viteModuleRunner === false || execArgv.some((flag) => PRELOAD.test(flag))) continue;
       project.config.poolRunner = { name: NAME, createPoolWorker: (options) => this.#workerFor(options) };
       this.#projects.add(project);
     }

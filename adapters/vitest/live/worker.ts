@@ -1,8 +1,11 @@
 // A Vitest worker that runs file after file, each as if in a new process: new modules, a new environment, and the
 // globals of the start. Vitest's own code does the running.
+import Module, { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import process from "node:process";
 import { pathToFileURL } from "node:url";
+import { checkoutEvents } from "../../js/checkout.ts";
+import { emit } from "../../js/events.ts";
 import { familyOf } from "../../js/isolation/built_ins.ts";
 import { ModuleReset } from "../../js/isolation/module_reset.ts";
 import { StateGuard } from "../../js/isolation/state_guard.ts";
@@ -10,6 +13,7 @@ import type { WorkerGlobal, WorkerState } from "../types.ts";
 import { speedUpLoading } from "./fast_loading.ts";
 import { HostLink, post } from "./host_link.ts";
 import type { PoolMessage, ToWorker } from "./messages.ts";
+import { keepPropertiesRemovable } from "./removable_properties.ts";
 import { type TestApi, VitestState } from "./vitest_state.ts";
 
 /** The module `vitest/worker`. */
@@ -41,6 +45,7 @@ const link = new HostLink();
 let context: SetupContext;
 let isolation: Awaited<ReturnType<typeof prepare>> | undefined;
 let variables: Record<string, string | undefined> = {};
+let hasLoaderHooks = false;
 
 /** Runs no file, so that all that Vitest and the environment load or define once is part of the state to return to. */
 async function prepare(state: WorkerState, traces: unknown) {
@@ -57,11 +62,24 @@ async function prepare(state: WorkerState, traces: unknown) {
   const runner = (globalThis as unknown as WorkerGlobal).__vitest_mocker__.moduleRunner;
   speedUpLoading(runner, link.transforms);
   const vitest = new VitestState(testApi, runner, state.config.snapshotSerializers);
+  watchLoaderHooks();
+  const forgetProperties = keepPropertiesRemovable([globalThis, process, ...classes]);
   const modules = new ModuleReset();
   const guard = new StateGuard();
   vitest.guardWith(guard);
   for (const object of classes) guard.guard(object);
-  return { runner, vitest, modules, guard };
+  return { runner, vitest, modules, guard, forgetProperties };
+}
+
+function watchLoaderHooks(): void {
+  for (const name of ["register", "registerHooks"].filter((name) => name in Module)) {
+    const register = Reflect.get(Module, name);
+    Reflect.set(Module, name, (...parameters: unknown[]) => {
+      hasLoaderHooks = true;
+      return register(...parameters);
+    });
+  }
+  syncBuiltinESMExports();
 }
 
 function ownClasses(window: object): object[] {
@@ -76,8 +94,9 @@ async function runTests(state: WorkerState, traces: unknown): Promise<void> {
     onCancel: () => () => {},
     onCleanup: cleanups.push.bind(cleanups),
   });
-  link.transforms.run = state.providedContext.heni.eventsFile;
-  const { runner, vitest, modules, guard } = isolation ??= await prepare(state, traces);
+  const plan = state.providedContext.heni;
+  link.transforms.run = plan.eventsFile;
+  const { runner, vitest, modules, guard, forgetProperties } = isolation ??= await prepare(state, traces);
   for (const [name, value] of Object.entries(variables)) {
     if (value === undefined) delete process.env[name];
     else process.env[name] = value;
@@ -92,9 +111,11 @@ async function runTests(state: WorkerState, traces: unknown): Promise<void> {
   }
   vitest.reset();
   await teardown();
-  if (!guard.restore() || link.isWaiting) return post({ heni: "spent" });
+  if (!guard.restore() || link.isWaiting || hasLoaderHooks) return post({ heni: "spent" });
+  forgetProperties();
   runner.mocker.reset();
   runner.evaluatedModules.clear();
+  emit(plan, ...checkoutEvents(plan, modules.loaded()));
   modules.reset();
 }
 

@@ -1,3 +1,5 @@
+import checkout from "../../../adapters/js/checkout.ts" with { type: "text" };
+import testFilter from "../../../adapters/js/test_filter.ts" with { type: "text" };
 import childWatch from "../../../adapters/vitest/child_watch.ts" with { type: "text" };
 import errors from "../../../adapters/vitest/errors.ts" with { type: "text" };
 import fileReport from "../../../adapters/vitest/file_report.ts" with { type: "text" };
@@ -5,6 +7,7 @@ import globalSetup from "../../../adapters/vitest/global_setup.ts" with { type: 
 import host from "../../../adapters/vitest/host.ts" with { type: "text" };
 import liveHostLink from "../../../adapters/vitest/live/host_link.ts" with { type: "text" };
 import liveFastLoading from "../../../adapters/vitest/live/fast_loading.ts" with { type: "text" };
+import liveRemovableProperties from "../../../adapters/vitest/live/removable_properties.ts" with { type: "text" };
 import liveTransformCache from "../../../adapters/vitest/live/transform_cache.ts" with { type: "text" };
 import livePool from "../../../adapters/vitest/live/pool.ts" with { type: "text" };
 import liveProcess from "../../../adapters/vitest/live/process.ts" with { type: "text" };
@@ -29,6 +32,8 @@ import { ISOLATION_ASSETS } from "../js/isolation_assets.ts";
 export const REPORTER_ASSETS: Assets = {
   ...COMMON_ASSETS,
   ...FAST_CHECK_ASSETS,
+  "js/checkout.ts": checkout,
+  "js/test_filter.ts": testFilter,
   "vitest/child_watch.ts": childWatch,
   "vitest/errors.ts": errors,
   "vitest/file_report.ts": fileReport,
@@ -45,6 +50,7 @@ export const HOST_ASSETS: Assets = {
   "vitest/host.ts": host,
   "vitest/live/host_link.ts": liveHostLink,
   "vitest/live/fast_loading.ts": liveFastLoading,
+  "vitest/live/removable_properties.ts": liveRemovableProperties,
   "vitest/live/transform_cache.ts": liveTransformCache,
   "vitest/live/pool.ts": livePool,
   "vitest/live/process.ts": liveProcess,
