@@ -2,54 +2,58 @@
 import type { FailureKind, TestFailure } from "../../evidence/suite_evidence.ts";
 import type { JUnitFailure } from "./reader.ts";
 
-const CHECK = new RegExp(
-  [
-    "assert",
-    "ComparisonFailure",
-    "MultipleFailures",
-    "Expectation",
-    "ConditionNotSatisfied",
-    "TestFailedException",
-    "TestingLibraryElementError",
-    "FailException",
-    String.raw`^(org\.mockito\.exceptions\.verification|Xunit\.Sdk)\.`,
-    "^Failed$",
-  ].join("|"),
+const anyOf = (flags: string, ...patterns: RegExp[]) =>
+  new RegExp(patterns.map(({ source }) => source).join("|"), flags);
+
+/** The classes that assertion libraries throw. */
+const CHECK = anyOf(
   "i",
+  /(assert|expectation|ComparisonFailure|MultipleFailures|ConditionNotSatisfied|TestFailedException)\w{0,80}$/,
+  /^(Failed|TestingLibraryElementError)$/,
+  /^(org\.mockito\.exceptions\.verification|Xunit\.Sdk)\./,
 );
-
-const CLASS = String.raw`(?:[\w$]+(?:\.|::|\\))*(?:[A-Z][\w$]*)?(?:Exception|Error|Throwable|Interrupt|Exit)`;
-/** `TypeError: ...`, or pytest's `package.Refused: ...`, but not `expected TypeError`. */
-const LEADING_CLASS = new RegExp(
-  String.raw`^(?:Uncaught |Unhandled |\(in promise\) )*(${CLASS}(?=$|[:\n]| [:[(-])|(?:[a-z_]\w*\.)+[A-Z]\w*(?=$|: ))`,
-);
+/** A `type` that names a class, and not just `failure` or `FAIL`. */
+const CLASS = /(Exception|Error|Throwable)$|^([a-z_]\w*\.)+[A-Z]/;
 /** Where Node's and pytest's reports name the class that their message leaves out. */
-const CLASS_IN_DETAILS = new RegExp(
-  String.raw`^\s*(?:cause: |\[cause\]: )\[?(${CLASS})\b|\.py:\d+: (\w+)$(?![^])`,
-  "m",
-);
+const CLASS_IN_DETAILS = /^ *cause: \[?(\w*Error)\b|\.py:\d+: (\w+)$(?![^])/m;
+const CLASS_IN_MESSAGE = /^Error(?=:)|\b[A-Z]\w{0,80}(Exception|Error)\b/;
+/** A message that starts so is a check's, whatever it goes on to quote. Jest's matchers throw a plain `Error`. */
+const EXPECTATION = /^(Error: )?(expect|assert)/i;
 
-const CRASH =
-  /^(?:(?:unknown file\s+)?(?:unknown )?(?:C\+\+|SEH) exception|(?:unexpected|uncaught|unhandled) exception|exception\b|panic: |fatal error: |test abort|seg(?:mentation )?fault|(?:(?:sub)?process )?aborted|bus error|illegal|SIG[A-Z]{3,4}\b)|\b(?:(?:killed|terminated|aborted|died|crashed|exited) (?:by|with|from|on|due to)|received|caught|fatal) (?:fatal )?(?:signal\b|SIG[A-Z]{3,4}\b)|^signal\b/i;
-const TIMEOUT = /^(?:[\w.]*\.TestTimedOutException|testTimeoutFailure|(?:test )?timeout)$/i;
-const TIMEOUT_MESSAGE =
-  /^(?:(?:Error: )?(?:thrown: ")?(?:Exceeded timeout of|Timeout of \d+ms exceeded|Test timed out)|(?:Failed: )?Timeout(?:$| \(?>)|\S+\(.*\) timed out after \d|panic: test timed out)/i;
-const HOOK = /^(?:hookFailed$|failed on (?:setup|teardown) with)/;
+const CRASH = anyOf(
+  "im",
+  /\b(C\+\+|SEH|unexpected|uncaught|unhandled|unknown) exception|^exception\b/,
+  /\bSIG(ABRT|BUS|FPE|ILL|KILL|SEGV|TERM|TRAP)\b|\bsignal(:| \d|$)|\b(by|fatal) signal/,
+  /^(panic: |fatal error: |test abort|((sub)?process )?aborted|illegal$)/,
+  /\bseg(mentation )?fault|\bbus error|\billegal instruction|\bcore dumped/,
+);
+const TIMEOUT = anyOf(
+  "i",
+  /^([\w.]*\.TestTimedOutException|testTimeoutFailure|(test )?timeout)$/,
+  /^(Error: )?(thrown: ")?(Exceeded timeout of|Timeout of \d+ms exceeded|Test timed out)/,
+  /^(Failed: Timeout \(?>|\w+\(.*\) timed out after \d)/,
+);
+const HOOK = /^(hookFailed$|failed on (setup|teardown) with)/;
+const FRAMES = /\n[\t ]+at .*/g;
 
 export function classifyFailure({ element, type: stated, message, details }: JUnitFailure): TestFailure {
   // Some writers leave the message out, or make it a word that says nothing.
-  const text = /^(|failed|failure|error)$/i.test(message.trim()) ? details || message : message;
-  const named = new RegExp(`^${CLASS}$`).test(stated) || CHECK.test(stated) || /^([a-z_]\w*\.)+[A-Z]/.test(stated);
-  const [, inCause, inTrace] = CLASS_IN_DETAILS.exec(details) ?? [];
-  const type = named ? stated : inCause ?? inTrace ?? LEADING_CLASS.exec(text.trimStart())?.[1] ?? "";
-  const causes = text === details ? [] : details.match(/^Caused by: .*/gm) ?? [];
-  const failure = (kind: FailureKind) => ({ kind, type: type || stated, message: [text, ...causes].join("\n") });
+  const silent = /^(|failed|failure|error)$/i.test(message.trim());
+  const text = silent && details ? details.replace(FRAMES, "") : message.trimStart();
+  const type = CLASS.test(stated) || CHECK.test(stated) ? stated : classShownBy(text, details);
+  const causes = silent ? [] : details.match(/^Caused by: .*/gm) ?? [];
+  const failure = (kind: FailureKind) => ({ kind, type: type ?? stated, message: [text, ...causes].join("\n") });
+  const shows = (pattern: RegExp) => pattern.test(stated) || pattern.test(text);
 
-  if (TIMEOUT.test(stated) || TIMEOUT_MESSAGE.test(text)) return failure("timeout");
-  if (HOOK.test(stated) || HOOK.test(text)) return failure("hook");
+  if (shows(TIMEOUT)) return failure("timeout");
+  if (shows(HOOK)) return failure("hook");
   if (element === "error") return failure("error");
-  // Jest's matchers throw a plain `Error`.
-  if (CHECK.test(type) || /^(Error: )?expect\(/.test(text)) return failure("assertion");
-  const crashed = CRASH.test(stated) || CRASH.test(text.trimStart()) || /^panic: /m.test(text);
-  return failure(type || crashed ? "error" : "assertion");
+  if (type) return failure(CHECK.test(type) ? "assertion" : "error");
+  return failure(CRASH.test(stated) || (!EXPECTATION.test(text) && CRASH.test(text)) ? "error" : "assertion");
+}
+
+function classShownBy(text: string, details: string): string | undefined {
+  const [, inCause, inTrace] = CLASS_IN_DETAILS.exec(details) ?? [];
+  return inCause ?? inTrace ??
+    (EXPECTATION.test(text) ? undefined : CLASS_IN_MESSAGE.exec(text.split("\n", 1)[0])?.[0]);
 }
