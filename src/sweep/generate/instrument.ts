@@ -15,11 +15,16 @@ export function instrument(text: string, probes: Probe[], around: Surroundings, 
   const reach = `${around.prefix}reach`;
   const output = new MagicString(text);
   const outerFirst = [...probes.entries()].sort(([, a], [, b]) => a.start - b.start || b.end - a.end);
-  for (const [point, { form, start, end }] of outerFirst) {
+  const terminated = new Set<number>();
+  for (const [point, { form, start, end, isLast }] of outerFirst) {
     const call = `${reach}(${options.firstPoint + point})`;
     if (form === "listed-statement") output.appendRight(start, `${call};`);
     else if (form === "lone-statement") output.appendRight(start, `{${call};`).prependLeft(end, "}");
-    else output.appendRight(start, `(${call},`).prependLeft(end, ")");
+    else {
+      // The next line could continue a parenthesis, where it could not continue a `++` or an arrow's block.
+      output.appendRight(start, `(${call},`).prependLeft(end, isLast && !terminated.has(end) ? ");" : ")");
+      terminated.add(end);
+    }
   }
   return output.toString() + lastLine(`
     var ${reach}_traced,${reach}_fs;

@@ -18,8 +18,9 @@ export interface PlacedSplices {
   splices: Splice[];
 }
 
-/** TypeScript wants these on the line of their operand. */
-const POSTFIXES = /(?:(?:[ \t]|\/\*.*?\*\/)*(?:as\b|satisfies\b|!(?!=)))*/y;
+/** Milliseconds, from the clock that each runtime's fake timers leave alone. */
+const REAL_TIME = 'root.Bun?new root.File([],"").lastModified:' +
+  'root.Deno?new root.PerformanceMark("").startTime:root.process.uptime()*1e3';
 
 /** The source with a fault, on the same lines, and with a budget on each loop that the fault leaves. */
 export function guard(
@@ -39,10 +40,7 @@ export function guard(
   }
   if (lostLines) {
     const endsStatement = /[;:]$/.test(splices.at(-1)!.text);
-    output.appendLeft(
-      node.end + (endsStatement ? 0 : source.matchAt(POSTFIXES, node.end)!.length),
-      "\n".repeat(lostLines),
-    );
+    output.appendLeft(endsStatement ? node.end : source.postfixEnd(node.end), "\n".repeat(lostLines));
   }
 
   const [left, watch, check, stopped] = ["left", "watch", "check", "stopped"].map((name) => around.prefix + name);
@@ -54,18 +52,19 @@ export function guard(
     output.prependRight(loop.start, `{let ${left}=${options.iterations},${watch};`).appendLeft(loop.end, "}");
   }
   // `check` returns how many rounds may pass before it is called again: reading the clock on each would slow a long,
-  // sound loop until it ran out of time. Fake timers leave `uptime` alone. In a loop that can be suspended, a slow round
-  // is taken for a wait. Without the marker the error would pass for a detection, so then the loop is left to run.
+  // sound loop until it ran out of time. In a loop that can be suspended, a slow round is taken for a wait, unless it is
+  // just the tick of a coarse clock. Without the marker the error would pass for a detection, so then the loop runs on.
   return output.toString() + lastLine(`
     var ${stopped};
     function ${check}(watch){
       var root=${around.global};
       if(!${stopped}){
         try{
-          var now=root.process.uptime()*1e3,gap=watch.read?now-watch.last:0;
+          var now=${REAL_TIME},gap=watch.read?now-watch.last:0;
           watch.read=true;
           watch.last=now;
-          if(!watch.waits||gap<0.5)watch.spent+=gap;
+          if(!watch.waits||gap<0.5||gap===1&&watch.gap===0)watch.spent+=gap;
+          watch.gap=gap;
           if(watch.spent<${options.graceMs})return watch.stride=watch.waits||gap>1?0:(watch.stride*2+1)&1023;
           ${fileSystem("root.process")}.writeFileSync(${JSON.stringify(options.markerFile)},"")
         }catch(error){return 1/0}

@@ -55,7 +55,7 @@ const SWAPPED_METHODS = new Map([
 ]);
 const FILLER = "Stryker was here";
 /** Tokens that mean something else at the start of a statement, an arrow's body or a default export. */
-const AMBIGUOUS_START = /[{@]|(?:function|class|let|async\s+function)\b/y;
+const AMBIGUOUS_START = /^(?:[{@]|(?:function|class|let|async\s+function)\b)/;
 
 const change = (operator: string, ...splices: Splice[]): Change => ({ operator, splices });
 const whole = (operator: string, node: t.Node, text: string) => change(operator, splice(node.start!, node.end!, text));
@@ -189,7 +189,7 @@ function unary(node: t.UnaryExpression, source: SourceText): Change[] {
   }
   if (node.operator !== "!" && node.operator !== "~") return [];
   const operand = source.nextToken(start + 1);
-  const splices = source.matchAt(AMBIGUOUS_START, operand)
+  const splices = AMBIGUOUS_START.test(source.text.slice(operand, operand + 80))
     ? [splice(start, operand, "("), splice(node.end!, node.end!, ")")]
     : [splice(start, operand, "")];
   return [change(node.operator === "!" ? "BooleanLiteral" : "UnaryOperator", ...splices)];
@@ -248,7 +248,11 @@ function method(node: t.CallExpression | t.OptionalCallExpression, source: Sourc
   if (other) return [whole("MethodExpression", callee.property, other)];
   if (!DROPPED_METHODS.has(callee.property.name) || callee.object.type === "Super") return [];
   const unclosed = source.text.slice(node.start!, callee.start!).replace(/\/\/.*|\/\*[^]*?\*\/|\s/g, "");
-  return [change("MethodExpression", splice(source.operandEnd(callee.object), node.end!, ")".repeat(unclosed.length)))];
+  // The edit stays on the method's own line, unless what follows must join the object's.
+  const start = source.postfixEnd(node.end!) > node.end!
+    ? source.operandEnd(callee.object)
+    : source.tokenAfter(callee.object);
+  return [change("MethodExpression", splice(start, node.end!, ")".repeat(unclosed.length)))];
 }
 
 function optionalLink(node: t.OptionalMemberExpression | t.OptionalCallExpression, source: SourceText): Change[] {

@@ -25,6 +25,7 @@ export const spanOf = (node: Node): Span => ({ start: node.start!, end: node.end
 export const splice = (start: number, end: number, text: string): Splice => ({ start, end, text });
 
 const TRIVIA = /\s+|\/\/.*|\/\*[^]*?\*\//y;
+const POSTFIXES = /(?:(?:[ \t]|\/\*[^*]*\*\/)*(?:as\b|satisfies\b|!(?!=)))*/y;
 
 /** A file's text, with what the syntax tree leaves out: lines, punctuation and parentheses. */
 export class SourceText {
@@ -68,9 +69,10 @@ export class SourceText {
     return this.nextToken(this.operandEnd(operand));
   }
 
-  /** The text that a sticky pattern matches at `offset`, if any. */
-  matchAt(pattern: RegExp, offset: number): string | undefined {
-    pattern.lastIndex = offset;
-    return pattern.exec(this.text)?.[0];
+  /** Where the `as`, `satisfies` or `!` after an expression ends: TypeScript wants them on their operand's line. */
+  postfixEnd(offset: number): number {
+    POSTFIXES.lastIndex = offset;
+    POSTFIXES.test(this.text);
+    return POSTFIXES.lastIndex;
   }
 }

@@ -28,6 +28,8 @@ export interface Site {
 /** A place where code can note that it was reached, and the way to write that there. */
 export interface Probe extends Span {
   form: "listed-statement" | "lone-statement" | "expression";
+  /** Whether it is the end of a statement that has no semicolon. */
+  isLast?: boolean;
 }
 
 export interface Loop extends Span {
@@ -113,7 +115,7 @@ function siteOf(node: Syntax, parent: Site, key: string, scope: string): Site {
   const opening = openingOf(node);
   let probe = parent.probe;
   if (form === "listed-statement" && parent.opening?.start === node.start) probe = parent.opening;
-  else if (form) probe = { form, start: node.start, end: node.end };
+  else if (form) probe = { form, start: node.start, end: node.end, isLast: node.end === parent.statement.end };
   // A declared function can be called before, or without, its statement being passed.
   if (node.type === "FunctionDeclaration") probe = parent.entry;
   const isStatement = (form !== undefined && form !== "expression") || key === "body" && isField(node);
