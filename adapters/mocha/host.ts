@@ -7,6 +7,7 @@ import { ReusedProcess } from "../js/isolation/reused_process.ts";
 import type { HostReply, HostRequest } from "../js/protocol.ts";
 import { serve } from "../js/serve.ts";
 import { CommandLine } from "./command_line.ts";
+import { keepChai } from "./kept_chai.ts";
 import { observe, traceUncaughtErrors } from "./observe.ts";
 import { Recorder } from "./recorder.ts";
 import type { Runnable, Runner } from "./types.ts";
@@ -50,8 +51,9 @@ while (!unfit && preloads.length === 0 && isTransformer(required[0] ?? "")) {
 
 let recorder: Recorder;
 traceUncaughtErrors(Mocha, () => recorder);
-const host = new ReusedProcess(preloads);
+const host = new ReusedProcess(preloads, files[0]);
 host.guard.guardLibrary(Mocha);
+const checkChai = await keepChai(host.modules);
 
 /** The log shows failures alone: a line for each test would cost more than most tests do. */
 function FailureReporter(runner: Runner): void {
@@ -71,6 +73,7 @@ async function runMocha(request: HostRequest, exit: (code: number) => void): Pro
     observe(mocha, recorder);
     mocha.run((failures) => {
       const code = Math.min(failures, 255);
+      host.windDown();
       if (options.exit) exit(code);
       else process.on("exit", () => process.exitCode = code);
     });
@@ -88,5 +91,6 @@ serve(async (request): Promise<HostReply> => {
     process.on("exit", () => recorder.finish());
     return runMocha(request, exit);
   });
+  checkChai();
   return { exitCode, spent: host.spent };
 });

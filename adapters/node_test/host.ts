@@ -49,7 +49,7 @@ loader.import = function (specifier, parent, ...rest) {
   return result.catch(current.fail).finally(() => current.pending = false);
 };
 
-const host = new ReusedProcess(settings.preloads);
+const host = new ReusedProcess(settings.preloads, [...suite][0]);
 timersPromises();
 
 async function start(file: string, exit: (code: number) => void): Promise<void> {
@@ -64,9 +64,11 @@ async function start(file: string, exit: (code: number) => void): Promise<void> 
   process.on("uncaughtException", (error) => {
     if (process.listenerCount("uncaughtException") === 1) crash(error);
   });
-  if (settings.forceExit) {
-    recorder.onAllDone = () => recorder.root!.harness.teardown(false).then(() => exit(Number(process.exitCode ?? 0)));
-  }
+  recorder.onAllDone = async () => {
+    if (!settings.forceExit) return host.windDown();
+    await recorder.root!.harness.teardown(false);
+    exit(Number(process.exitCode ?? 0));
+  };
   try {
     await host.preload();
     Module.runMain(file);

@@ -11,6 +11,8 @@ interface ReportedEvent {
 export default async function* report(events: AsyncIterable<ReportedEvent>): AsyncGenerator<string> {
   const request = readRequest();
   emit(request, { type: "begin", version: `node:test/${process.versions.node}` });
+  // Under `--test-force-exit` the events never end.
+  process.on("exit", () => emit(request, { type: "end" }));
   for await (const { type, data: { name, file, details } } of events) {
     if (type !== "test:fail") continue;
     if (details?.error?.signal) {
@@ -19,5 +21,4 @@ export default async function* report(events: AsyncIterable<ReportedEvent>): Asy
       emit(request, { type: "problem", kind: "timeout", message: `${name} ran past --test-timeout.` });
     }
   }
-  emit(request, { type: "end" });
 }

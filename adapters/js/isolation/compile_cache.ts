@@ -2,6 +2,7 @@
 import Module from "node:module";
 import { dirname } from "node:path";
 import { internal } from "./internals.ts";
+import { TextCache } from "./text_cache.ts";
 
 export interface CommonJsModule {
   filename: string;
@@ -28,20 +29,6 @@ type Load = (request: string, parent?: CommonJsModule, ...rest: unknown[]) => un
 type Translate = (url: string, loaded: unknown, ...rest: unknown[]) => unknown;
 
 const { apply } = Reflect;
-
-/** A value for each of a file's two latest texts: a sweep goes back and forth between the original and a fault. */
-class TextCache<T> {
-  readonly #files = new Map<string, { text: string; value: T }[]>();
-
-  get(file: string, text: string, derive: () => T): T {
-    const entries = this.#files.get(file) ?? [];
-    if (entries[0]?.text === text) return entries[0].value;
-    const entry = entries[1]?.text === text ? entries[1] : { text, value: derive() };
-    // The first text seen may be a fault's, so it is recency that decides.
-    this.#files.set(file, [entry, ...entries.slice(0, 1)]);
-    return entry.value;
-  }
-}
 
 export function cacheCompiledCode(): void {
   const stripped = new TextCache<string>();

@@ -27,6 +27,17 @@ export class ModuleReset {
     return this.#residentPaths.has(path) || this.#residentUrls.has(pathToFileURL(path).href);
   }
 
+  /** Spares loaded files from resets until the function that it gives is called. */
+  keep(paths: string[]): () => void {
+    const urls = paths.map((path) => pathToFileURL(path).href);
+    paths.forEach((path) => this.#residentPaths.add(path));
+    urls.forEach((url) => this.#residentUrls.add(url));
+    return () => {
+      paths.forEach((path) => this.#residentPaths.delete(path));
+      urls.forEach((url) => this.#residentUrls.delete(url));
+    };
+  }
+
   /** The files that were loaded since the last reset. */
   loaded(): string[] {
     const urls = [...this.#esm.keys()].filter((url) => url.startsWith("file:") && !this.#residentUrls.has(url));

@@ -4,14 +4,18 @@ import { pathToFileURL } from "node:url";
 import { checkoutEvents } from "../checkout.ts";
 import { emit } from "../events.ts";
 import type { HostRequest } from "../protocol.ts";
-import { closeConnections } from "./connections.ts";
+import { closeConnections, closeIdleConnections } from "./connections.ts";
 import { esmLoader } from "./internals.ts";
 import { ModuleReset } from "./module_reset.ts";
 import type { Preload } from "./preloads.ts";
+import { settleRequireHooks } from "./require_hooks.ts";
 import { StateGuard } from "./state_guard.ts";
 
 /** Starts a program. It ends when nothing is left to do, or at once when it calls `exit`. */
 export type Program = (exit: (code: number) => void) => void | Promise<void>;
+
+// The processes and threads that tests start must get the flags of a cold run.
+process.execArgv = process.execArgv.filter((flag) => !flag.startsWith("--max-semi-space-size"));
 
 // Kept from before any test can fake it or the guard can cancel it.
 const { setImmediate } = globalThis;
@@ -20,7 +24,7 @@ const nextTurn = () => new Promise((resolve) => setImmediate(resolve));
 /** Lets programs live in this process one after another, each from its preloads to its `exit` listeners. */
 export class ReusedProcess {
   readonly #preloads: Preload[];
-  readonly #modules: ModuleReset;
+  readonly modules: ModuleReset;
   readonly #hooks: { deregister(): void }[] = [];
   readonly guard: StateGuard;
   /** Why no further run can be vouched for. */
@@ -28,15 +32,17 @@ export class ReusedProcess {
   /** The last program left something that could not be undone. */
   spent = false;
 
-  constructor(preloads: Preload[]) {
+  /** `sample` is any one of the files that the programs will load. */
+  constructor(preloads: Preload[], sample: string | undefined) {
+    settleRequireHooks(sample);
     this.#preloads = preloads;
     this.#watchLoaderHooks();
-    this.#modules = new ModuleReset();
+    this.modules = new ModuleReset();
     this.guard = new StateGuard();
   }
 
   refusal({ changed }: HostRequest): string | undefined {
-    const held = changed.find((path) => this.#modules.holds(path));
+    const held = changed.find((path) => this.modules.holds(path));
     if (held) this.#unfit ??= `${held} cannot be reloaded`;
     return this.#unfit;
   }
@@ -60,10 +66,16 @@ export class ReusedProcess {
     const code = Number(process.exitCode ?? 0);
     if (forced !== undefined) await this.#silence();
     if (!this.guard.restore()) this.spent = true;
-    emit(request, ...checkoutEvents(request, this.#modules.loaded()));
+    emit(request, ...checkoutEvents(request, this.modules.loaded()));
     for (const hooks of this.#hooks.splice(0)) hooks.deregister();
-    this.#modules.reset();
+    this.modules.reset();
     return code;
+  }
+
+  /** Tell it when the tests are done, so that it need not wait for what is bound to happen. */
+  async windDown(): Promise<void> {
+    await nextTurn();
+    closeIdleConnections();
   }
 
   /** The host holds no handle of its own, so Node says when the program has nothing left to do. */

@@ -1,5 +1,6 @@
 import commandLine from "../../../adapters/mocha/command_line.ts" with { type: "text" };
 import host from "../../../adapters/mocha/host.ts" with { type: "text" };
+import keptChai from "../../../adapters/mocha/kept_chai.ts" with { type: "text" };
 import observe from "../../../adapters/mocha/observe.ts" with { type: "text" };
 import plugin from "../../../adapters/mocha/plugin.ts" with { type: "text" };
 import recorder from "../../../adapters/mocha/recorder.ts" with { type: "text" };
@@ -18,6 +19,7 @@ export const MOCHA_ASSETS: Assets = {
   ...NODE_ASSETS,
   "mocha/command_line.ts": commandLine,
   "mocha/host.ts": host,
+  "mocha/kept_chai.ts": keptChai,
   "mocha/observe.ts": observe,
   "mocha/plugin.ts": plugin,
   "mocha/recorder.ts": recorder,

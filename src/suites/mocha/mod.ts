@@ -3,7 +3,7 @@ import type { HostSettings } from "../../../adapters/mocha/host.ts";
 import type { SuiteEvidence } from "../../evidence/suite_evidence.ts";
 import type { Adapter, Attempt, Launch, SuiteSetting } from "../adapter.ts";
 import { collectEvidence } from "../js/collect.ts";
-import { ISOLATION_ARGUMENTS } from "../js/isolation_assets.ts";
+import { HOST_ARGUMENTS } from "../js/node_assets.ts";
 import { packageOf, requireMajor } from "../js/package.ts";
 import { runRequest, storeRequest } from "../js/request.ts";
 import { transformerEnvironment } from "../js/transformers.ts";
@@ -18,8 +18,11 @@ export const adapter: Adapter = {
 };
 
 /** Bail and retries can be set from a test as well, so the recorder sees to those. */
-const OVERRIDES = ["watch", "parallel", "dry-run", "forbid-only", "fail-zero", "pass-on-failing-test-suite"]
-  .map((name) => `--no-${name}`);
+const OVERRIDES = [
+  // Mocha takes `--no-watch` for a flag of Node's, and starts a second process for it.
+  "--watch=false",
+  ..."parallel dry-run forbid-only fail-zero pass-on-failing-test-suite".split(" ").map((name) => `--no-${name}`),
+];
 
 function argumentsOf(setting: SuiteSetting): string[] {
   return [...setting.files, ...setting.arguments, ...OVERRIDES];
@@ -48,11 +51,11 @@ async function host(setting: SuiteSetting): Promise<Launch | undefined> {
     directory,
     program,
     arguments: argumentsOf(setting),
-    nodeFlags: ISOLATION_ARGUMENTS,
+    nodeFlags: HOST_ARGUMENTS,
   };
   return {
     program: "node",
-    arguments: [...ISOLATION_ARGUMENTS, script, JSON.stringify(settings)],
+    arguments: [...HOST_ARGUMENTS, script, JSON.stringify(settings)],
     environment: transformerEnvironment(setting),
   };
 }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { splitPreloads, whyNotWarm } from "../../../adapters/js/isolation/preloads.ts";
 import type { HostSettings } from "../../../adapters/node_test/host.ts";
 import type { Adapter, Launch, SuiteSetting } from "../adapter.ts";
-import { ISOLATION_ARGUMENTS } from "../js/isolation_assets.ts";
+import { HOST_ARGUMENTS } from "../js/node_assets.ts";
 import { transformerEnvironment } from "../js/transformers.ts";
 import { NODE_TEST_ASSETS } from "./assets.ts";
 import { keptFlags, needsNewProcess, valueOf } from "./flags.ts";
@@ -29,5 +29,5 @@ async function host(setting: SuiteSetting): Promise<Launch | undefined> {
   const settingsFile = Deno.makeTempFileSync({ dir: setting.scratch, prefix: "node-test-host-" });
   Deno.writeTextFileSync(settingsFile, JSON.stringify(settings));
   const script = join(await setting.install(NODE_TEST_ASSETS), "node_test/host.js");
-  return { program: setting.program, arguments: [...ISOLATION_ARGUMENTS, ...flags, script, settingsFile], environment };
+  return { program: setting.program, arguments: [...HOST_ARGUMENTS, ...flags, script, settingsFile], environment };
 }
