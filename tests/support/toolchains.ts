@@ -16,6 +16,8 @@ export const PACKAGE_SETS = {
     "ts-jest@29",
     "typescript@5",
     "mocha@12.0.3",
+    "chai@6",
+    "tsx@4",
     "fast-check@4.11.0",
     "bun@1.5.0",
   ],
@@ -24,6 +26,9 @@ export const PACKAGE_SETS = {
     "jest@29",
     "fast-check@3",
     "mocha@9",
+    "chai@4",
+    "ts-node@10",
+    "typescript@5",
   ],
 };
 
