@@ -1,4 +1,5 @@
 // Keeps what Node derives from a module's text, so that evaluating the module again costs little more than a call.
+import { existsSync } from "node:fs";
 import Module from "node:module";
 import { dirname } from "node:path";
 import { internal } from "./internals.ts";
@@ -29,6 +30,7 @@ type Load = (request: string, parent?: CommonJsModule, ...rest: unknown[]) => un
 type Translate = (url: string, loaded: unknown, ...rest: unknown[]) => unknown;
 
 const { apply } = Reflect;
+const exists = existsSync;
 
 export function cacheCompiledCode(): void {
   const stripped = new TextCache<string>();
@@ -87,6 +89,7 @@ function cacheResolutions(): void {
   const loader = Module as unknown as {
     _resolveFilename: Resolve;
     _load: Load;
+    _pathCache: object;
     _cache: Record<string, CommonJsModule>;
   };
   const { _resolveFilename: resolve, _load: load, _cache: modules } = loader;
@@ -101,7 +104,11 @@ function cacheResolutions(): void {
     reveal();
     if (options || !parent?.filename) return resolve.call(this, request, parent, isMain, options);
     const key = keyOf(request, parent);
-    return resolved.get(key) ?? resolved.set(key, resolve.call(this, request, parent, isMain)).get(key)!;
+    const known = resolved.get(key);
+    if (known && (known[0] !== "/" || known.includes("/node_modules/") || exists(known))) return known;
+    // An earlier run wrote the file, and it is gone.
+    if (known) { for (const stale in loader._pathCache) Reflect.deleteProperty(loader._pathCache, stale); }
+    return resolved.set(key, resolve.call(this, request, parent, isMain)).get(key)!;
   };
   // `import` enters a re-exported module in the cache before it runs. Node's shortcut for a request that it knows from
   // an earlier run would take that for a cycle and give empty exports, so the entry is hidden from the shortcut.

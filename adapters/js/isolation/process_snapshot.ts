@@ -3,6 +3,9 @@ import process from "node:process";
 
 type Listener = (...parameters: unknown[]) => void;
 
+/** These come with each request, which may span several restores. */
+const isAttempts = (name: string) => name.startsWith("HENI_") || name === "TMPDIR";
+
 /** What a run can change in `process` without replacing a property: variables, directory, listeners, exit code. */
 export class ProcessSnapshot {
   readonly #environment = new Map(Object.entries(process.env));
@@ -23,14 +26,13 @@ export class ProcessSnapshot {
     if (process.cwd() !== this.#directory) process.chdir(this.#directory);
   }
 
-  /** The `HENI_*` variables belong to the attempt, which may span several restores. */
   #restoreEnvironment(): void {
     const { env } = process;
     for (const name of Object.getOwnPropertyNames(env)) {
-      if (!this.#environment.has(name) && !name.startsWith("HENI_")) delete env[name];
+      if (!this.#environment.has(name) && !isAttempts(name)) delete env[name];
     }
     for (const [name, value] of this.#environment) {
-      if (env[name] !== value && !name.startsWith("HENI_")) env[name] = value;
+      if (env[name] !== value && !isAttempts(name)) env[name] = value;
     }
   }
 

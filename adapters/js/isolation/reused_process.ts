@@ -57,6 +57,7 @@ export class ReusedProcess {
 
   /** Gives the program's exit code. */
   async run(request: HostRequest, program: Program): Promise<number> {
+    Object.assign(process.env, request.environment);
     const residents = process.rawListeners("exit");
     const forced = await new Promise<number | undefined>((exit) => this.#start(program, exit));
     process.exitCode = forced ?? process.exitCode;
@@ -97,6 +98,7 @@ export class ReusedProcess {
   async #silence(): Promise<void> {
     this.guard.restore();
     process.on("uncaughtException", () => {}).on("unhandledRejection", () => {});
+    await nextTurn();
     closeConnections();
     // A handle is gone in the turn after the one that closes it.
     await nextTurn().then(nextTurn);

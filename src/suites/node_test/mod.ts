@@ -15,7 +15,7 @@ const FORCE_EXIT = "--test-force-exit";
 
 async function host(setting: SuiteSetting): Promise<Launch | undefined> {
   const given = keptFlags(setting.arguments);
-  const environment = { ...transformerEnvironment(setting), NODE_TEST_CONTEXT: "child-v8" };
+  const environment = { ...transformerEnvironment(setting), NODE_TEST_CONTEXT: "child-v8", NODE_TEST_WORKER_ID: "1" };
   if (needsNewProcess(given) || whyNotWarm(given, { ...setting.environment, ...environment })) return undefined;
   const { flags, preloads } = splitPreloads(given.filter((flag) => flag !== FORCE_EXIT));
   const settings: HostSettings = {
