@@ -8,3 +8,15 @@ export function printable(text: string): string {
   return stripVTControlCharacters(text).replace(/\r\n?/g, "\n").toWellFormed()
     .replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
+
+/** At most about `limit` characters of a text: its head and its tail. */
+export function clipped(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const half = limit >> 1;
+  return `${text.slice(0, half)}\n[${text.length - 2 * half} characters left out]\n${text.slice(-half)}`.toWellFormed();
+}
+
+/** Printable text for XML or HTML, in content or a quoted attribute. No CI log can read it as a workflow command. */
+export function escapeMarkup(text: string): string {
+  return printable(text).replace(/[&<>"']|:(?=:)|(?<=##)\[/g, (character) => `&#${character.charCodeAt(0)};`);
+}
