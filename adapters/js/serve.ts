@@ -29,7 +29,7 @@ export async function serve(
   { requests, replies } = DESCRIPTORS,
 ): Promise<never> {
   for (let request = nextRequest(requests); request; request = nextRequest(requests)) {
-    for (const name of Object.keys(process.env)) if (name.startsWith("HENI_")) delete process.env[name];
+    delete process.env.HENI_SELECTOR;
     Object.assign(process.env, request.environment);
     write(replies, stringify(await run(request)) + "\n");
   }

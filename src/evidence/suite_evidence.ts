@@ -55,6 +55,8 @@ export interface SuiteEvidence {
   producerVersion?: string;
   /** IDs are unique. */
   tests: TestResult[];
+  /** Other tests that are known to exist, to offer in place of a misspelt ID. */
+  unselectedIds?: string[];
   problems: Problem[];
   replays?: ReplayRecord[];
   /** The reach points that ran outside any test, when the attempt asked for them. */

@@ -1,0 +1,74 @@
+import { statSync } from "node:fs";
+import { join, relative } from "node:path";
+import type { SuiteEvidence } from "../evidence/suite_evidence.ts";
+import { Host } from "../process/host.ts";
+import type { Attempt } from "../suites/adapter.ts";
+import { collectEvidence } from "../suites/js/collect.ts";
+import { runRequest } from "../suites/js/request.ts";
+import type { AttemptSpec, CommandAttempt } from "./attempt.ts";
+import type { Suite } from "./suite.ts";
+import type { Worker } from "./worker.ts";
+
+/** A host that reports nothing for this long on unchanged source is given up, since a baseline may wait 30 minutes. */
+const SILENCE_MS = 60_000;
+
+type Spec = AttemptSpec & { suite: Suite };
+
+/** Asks the worker's host, starting one if need be. `undefined` means that the attempt must run cold. */
+export async function runWarm(
+  worker: Worker,
+  spec: Spec,
+  command: CommandAttempt,
+  attempt: Attempt,
+): Promise<SuiteEvidence | undefined> {
+  const { experience } = worker.context;
+  const running = worker.hostFor(spec.suite, spec.bound ?? {});
+  const touched = spec.workspace.takeTouched();
+  const changed = running ? touched : [];
+  const host = running ?? await startHost(worker, spec, command, attempt);
+  if (!host) return void experience.coldSuites.add(spec.suite.key);
+
+  const request = runRequest(attempt);
+  let reported = -1;
+  const watch = spec.role === "baseline" && setInterval(() => {
+    const size = statSync(request.eventsFile, { throwIfNoEntry: false })?.size ?? 0;
+    if (size === reported) host.end();
+    reported = size;
+  }, SILENCE_MS);
+  const environment = { ...command.variables, TMPDIR: command.environment.TMPDIR };
+  const reply = await host.ask({ ...request, changed, environment }, command.execution).finally(() =>
+    clearInterval(watch || undefined)
+  );
+
+  const answered = reply !== undefined && reply.refused === undefined;
+  const evidence = answered || command.execution.cutShort ? collectEvidence(request, attempt) : undefined;
+  // Who is to blame for an error outside any test depends on when a new process would have ended.
+  const isOdd = answered && evidence!.problems.some(({ kind }) => kind === "stray" || kind === "protocol");
+  if (!answered || isOdd || reply.spent || host.isBloated) await worker.endHost();
+
+  const paths = changed.map((path) => relative(attempt.root, path));
+  if (reply?.refused && paths.length === 1 && attempt.edited.includes(paths[0]) && !attempt.reach) {
+    experience.coldPaths.add(paths[0]);
+  }
+  if (!evidence && !running && attempt.edited.length === 0) experience.noteHostFailure(spec.suite.key);
+  if (answered) experience.noteHostSuccess(spec.suite.key);
+  return isOdd ? undefined : evidence;
+}
+
+async function startHost(
+  worker: Worker,
+  spec: Spec,
+  command: CommandAttempt,
+  attempt: Attempt,
+): Promise<Host | undefined> {
+  await worker.endHost();
+  const launch = await spec.suite.adapter!.builtIn!.host!(attempt);
+  if (!launch) return undefined;
+  // The tests' own TMPDIR comes with each request, and is emptied after it.
+  const TMPDIR = join(attempt.scratch, "host");
+  Deno.mkdirSync(TMPDIR, { recursive: true });
+  const environment = { ...command.environment, ...command.variables, TMPDIR, ...launch.environment };
+  const host = new Host(worker.context.supervisor, { ...launch, cwd: command.cwd, environment });
+  worker.live = { host, suiteKey: spec.suite.key, bound: JSON.stringify(spec.bound ?? {}) };
+  return host;
+}

@@ -1,0 +1,40 @@
+import type { Host } from "../process/host.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { RunContext } from "./context.ts";
+import type { Suite } from "./suite.ts";
+
+export interface LiveHost {
+  host: Host;
+  suiteKey: string;
+  /** The resources' variables that it was started with. */
+  bound: string;
+}
+
+/** Runs one role at a time, in a workspace that it keeps, with at most one warm host. */
+export class Worker {
+  live: LiveHost | undefined;
+  #workspace: Workspace | undefined;
+
+  constructor(readonly context: RunContext, readonly index: number) {}
+
+  get workspace(): Workspace {
+    return this.#workspace ??= this.context.newWorkspace();
+  }
+
+  hostFor(suite: Suite, bound: Record<string, string>): Host | undefined {
+    return this.live?.suiteKey === suite.key && this.live.bound === JSON.stringify(bound) ? this.live.host : undefined;
+  }
+
+  async endHost(): Promise<void> {
+    const { live } = this;
+    this.live = undefined;
+    await live?.host.end();
+  }
+
+  async discardWorkspace(): Promise<void> {
+    const workspace = this.#workspace;
+    this.#workspace = undefined;
+    await this.endHost();
+    await workspace?.remove();
+  }
+}

@@ -1,0 +1,44 @@
+import { type Campaign, load } from "../manifest/load.ts";
+import type { Invocation, Scope } from "../launch/launch.ts";
+import { manifestPaths } from "../launch/permissions.ts";
+import { Refusal } from "../refusal.ts";
+import { inert } from "../report/terminal/style.ts";
+import type { Channel } from "./terminal.ts";
+
+/** What each file beside this one is given. It exports `execute`, which gives the exit code. */
+export interface CommandContext extends Invocation {
+  stdout: Channel;
+  stderr: Channel;
+  signal: AbortSignal;
+}
+
+/** Thrown to have the launcher start the engine again, with the right to read what the manifest leads to. */
+export class WiderScope extends Error {
+  constructor(readonly scope: Scope) {
+    super("The manifest leads beyond what the engine may read.");
+  }
+}
+
+/** Loads the command's config. With `reachesSource`, the engine can afterwards read its source root and programs. */
+export async function loadCampaign(context: CommandContext, { reachesSource = true } = {}): Promise<Campaign> {
+  let logged = "";
+  const campaign = await load(context.configPath, { signal: context.signal, onLog: (text) => logged = text }).catch(
+    (error) => {
+      context.stderr.write(inert(logged));
+      throw error;
+    },
+  );
+  const scope = manifestPaths(campaign);
+  const isReadable = (path: string) => Deno.permissions.querySync({ name: "read", path }).state === "granted";
+  if (reachesSource && !context.granted && (scope.root !== campaign.directory || !scope.tools.every(isReadable))) {
+    throw new WiderScope(scope);
+  }
+  context.stderr.write(inert(logged));
+  return campaign;
+}
+
+export function numberFlag(name: string, text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  if (/^\d+(\.\d+)?%?$/.test(text)) return parseFloat(text);
+  throw new Refusal(`--${name} must be a number, not "${text}".`);
+}

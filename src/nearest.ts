@@ -1,0 +1,18 @@
+import { distance } from "./deps/levenshtein.ts";
+
+/** The candidate that takes the fewest changes to become `text`. */
+export function nearest(text: string, candidates: Iterable<string>): string | undefined {
+  let [best, least]: [string | undefined, number] = [undefined, Infinity];
+  for (const candidate of candidates) {
+    if (Math.abs(candidate.length - text.length) >= least) continue;
+    const changes = distance(text, candidate);
+    if (changes < least) [best, least] = [candidate, changes];
+  }
+  return best;
+}
+
+/** A sentence, with a space before it, that offers a likely spelling; or nothing. */
+export function didYouMean(text: string, candidates: Iterable<string>): string {
+  const best = nearest(text, candidates);
+  return best !== undefined && distance(text, best) <= Math.max(2, text.length / 3) ? ` Did you mean "${best}"?` : "";
+}

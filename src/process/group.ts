@@ -1,0 +1,88 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { signalName } from "./signals.ts";
+
+const TERM_GRACE_MS = 400;
+const DRAIN_MS = 1000;
+
+export type Stream = "stdout" | "stderr";
+
+export interface GroupLaunch {
+  program: string;
+  arguments: string[];
+  cwd: string;
+  /** The whole environment. */
+  environment: Record<string, string>;
+  /** Only a warm host is written to. */
+  piped?: boolean;
+  onOutput(chunk: Uint8Array, stream: Stream): void;
+}
+
+export interface Ending {
+  code: number | null;
+  signal: string | null;
+}
+
+/** A process and all that it starts. */
+export class Group {
+  readonly child: Deno.ChildProcess;
+  /** How the leader ended. The rest of the group may live on until `end`. */
+  readonly exited: Promise<Ending>;
+  residentMb = 0;
+  /** Called with each new measurement. */
+  onMemory: ((residentMb: number) => void) | undefined;
+  readonly #readers: ReadableStreamDefaultReader<Uint8Array>[];
+  readonly #drained: Promise<unknown>;
+  #ended: Promise<void> | undefined;
+
+  constructor(launch: GroupLaunch, readonly onEnded: () => void) {
+    this.child = new Deno.Command(launch.program, {
+      args: launch.arguments,
+      cwd: launch.cwd,
+      env: launch.environment,
+      clearEnv: true,
+      detached: true,
+      stdin: launch.piped ? "piped" : "null",
+      stdout: "piped",
+      stderr: "piped",
+    }).spawn();
+    this.exited = this.child.status.then(
+      ({ code, signal }) => signal ? { code: null, signal: signalName(code - 128) } : { code, signal: null },
+      // Deno throws for a signal that it has no name for, and gives its number.
+      (error) => ({ code: null, signal: signalName(Number(/\d+/.exec(error.message))) }),
+    );
+    this.#readers = [this.child.stdout.getReader(), this.child.stderr.getReader()];
+    this.#drained = Promise.all((["stdout", "stderr"] as const).map(async (stream, index) => {
+      for (let next; !(next = await this.#readers[index].read()).done;) launch.onOutput(next.value, stream);
+    }));
+    // `end` reports a failure to capture.
+    this.#drained.catch(() => {});
+  }
+
+  /** Ends whatever is left of the group, with TERM and then KILL, and reads the last of its output. */
+  end(firstSignal: "SIGTERM" | "SIGKILL" = "SIGTERM"): Promise<void> {
+    return this.#ended ??= this.#end(firstSignal);
+  }
+
+  async #end(firstSignal: Deno.Signal): Promise<void> {
+    if (this.#signal(firstSignal) && firstSignal !== "SIGKILL") {
+      const deadline = performance.now() + TERM_GRACE_MS;
+      while (this.#signal(0) && performance.now() < deadline) await sleep(5);
+      this.#signal("SIGKILL");
+    }
+    await this.exited;
+    this.onEnded();
+    // A process that left the group may hold the pipes for ever.
+    const timer = setTimeout(() => this.#readers.forEach((reader) => reader.cancel()), DRAIN_MS);
+    await this.#drained.finally(() => clearTimeout(timer));
+  }
+
+  /** Whether anything was there to receive it. */
+  #signal(signal: Deno.Signal | 0): boolean {
+    try {
+      Deno.kill(-this.child.pid, signal);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+}

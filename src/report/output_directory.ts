@@ -1,0 +1,33 @@
+import { existsSync, lstatSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { messageOf, Refusal } from "../refusal.ts";
+
+export const DEFAULT_OUTPUT = "mutation-results";
+export const JOURNAL = "journal.jsonl";
+export const REPORT = "report.json";
+
+const IGNORE_ALL = "# Written by Heni.\n*\n";
+
+/** Whether a run wrote this directory. It is then no part of the source, whatever its name. */
+export function isOutputDirectory(path: string): boolean {
+  const ignoreFile = join(path, ".gitignore");
+  return existsSync(join(path, JOURNAL)) && existsSync(ignoreFile) && Deno.readTextFileSync(ignoreFile) === IGNORE_ALL;
+}
+
+/** The absolute path for a run's output, which must not exist yet. */
+export function newOutputPath(given: string): string {
+  const path = resolve(given);
+  if (!lstatSync(path, { throwIfNoEntry: false })) return path;
+  throw new Refusal(`The output directory ${given} exists already. Name a new one, or remove it first.`);
+}
+
+export function createOutputDirectory(path: string): void {
+  try {
+    Deno.mkdirSync(join(path, "logs"), { recursive: true });
+    Deno.writeTextFileSync(join(path, ".gitignore"), IGNORE_ALL, { createNew: true });
+  } catch (error) {
+    throw new Refusal(
+      `The output directory ${path} cannot be made: ${messageOf(error)}. Choose another with --output.`,
+    );
+  }
+}

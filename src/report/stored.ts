@@ -1,0 +1,63 @@
+// A run's output directory: writing its reports, and reading them back.
+import { existsSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import type { z } from "../deps/zod.ts";
+import { messageOf, Refusal } from "../refusal.ts";
+import { JOURNAL, REPORT } from "./output_directory.ts";
+import { render } from "./render.ts";
+import { reportSchema } from "./schema.ts";
+import type { Report } from "./types.ts";
+
+/** Writes report.json, whole or not at all. */
+export function storeReport(report: Report): void {
+  Deno.writeTextFileSync(`${report.reportPath}.part`, JSON.stringify(report) + "\n");
+  Deno.renameSync(`${report.reportPath}.part`, report.reportPath);
+}
+
+/** Writes report.html and, for a sweep, mutation.json. */
+export async function storeRenderings(report: Report): Promise<void> {
+  const directory = dirname(report.reportPath);
+  if (report.run.kind === "sweep") {
+    Deno.writeTextFileSync(join(directory, "mutation.json"), await render(report, "mutation"));
+  }
+  Deno.writeTextFileSync(join(directory, "report.html"), await render(report, "html"));
+}
+
+/** The absolute path of a run's directory, given that or a file in it. */
+export function runDirectory(given: string): string {
+  const found = statSync(given, { throwIfNoEntry: false });
+  if (found?.isDirectory()) return resolve(given);
+  if (found && [REPORT, JOURNAL].includes(basename(given))) return dirname(resolve(given));
+  throw new Refusal(`${given} is not a run's directory. Name one such as mutation-results/RUN.`);
+}
+
+/** Parses one stored JSON document; `where` names it in a refusal. */
+export function parseStored<T>(schema: z.ZodType<T>, text: string, where: string): T {
+  let value;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw new Refusal(`${where} is damaged: ${messageOf(error)}.`);
+  }
+  if (typeof value?.schemaVersion === "number" && value.schemaVersion !== 1) {
+    throw new Refusal(
+      `${where} has schemaVersion ${value.schemaVersion}, and this Heni reads 1. Use the Heni that wrote it.`,
+    );
+  }
+  const { error } = schema.safeParse(value);
+  // The value as it was stored, with any fields that a later Heni added.
+  if (!error) return value;
+  throw new Refusal(`${where} is damaged: ${error.issues[0].path.join(".")}: ${error.issues[0].message}.`);
+}
+
+/** Reads the report of a finished run from its directory, which may have been moved. */
+export async function readReport(directory: string): Promise<Report> {
+  const reportPath = join(runDirectory(directory), REPORT);
+  if (!existsSync(reportPath)) {
+    const cure = existsSync(join(dirname(reportPath), JOURNAL))
+      ? `The run did not finish; see what it had done with: heni report ${directory} --recover`
+      : "Name a run's directory, such as mutation-results/RUN.";
+    throw new Refusal(`There is no ${REPORT} in ${directory}. ${cure}`);
+  }
+  return { ...parseStored(reportSchema, await Deno.readTextFile(reportPath), reportPath), reportPath };
+}

@@ -1,0 +1,181 @@
+// The report as it is read in a terminal.
+import { dirname, join, relative } from "node:path";
+import type { Expectation } from "../../manifest/types.ts";
+import type { RenderContext } from "../render.ts";
+import type { CaseResult, Report, Score, Verdict } from "../types.ts";
+import { duration, inert, type Paint, painter, plural, VERDICT_COLORS } from "./style.ts";
+
+export function render(report: Report, { color }: RenderContext): string {
+  const paint = painter(color);
+  const pathOf = (file: string) => {
+    const path = join(dirname(report.reportPath), file);
+    return relative(Deno.cwd(), path).startsWith("..") ? path : relative(Deno.cwd(), path);
+  };
+  const { failures, notices, results } = report.result;
+  const explained = new Set(failures.filter(({ kind }) => kind === "baseline").flatMap(({ caseIds }) => caseIds));
+  const open = results.filter(({ caseId, verdict }) =>
+    verdict !== "caught" && verdict !== "not-run" && !explained.has(caseId)
+  );
+  const blocks = [
+    ...report.run.kind === "sweep"
+      ? sweepBlocks(report, open, paint, pathOf)
+      : declaredBlocks(results, open, paint, pathOf),
+    ...failures.filter(({ kind }) => kind !== "control").map(({ kind, message, caseIds, logs }) => [
+      paint(["bold", "red"], kind === "baseline" ? "The baseline failed" : "The run cannot be trusted"),
+      ...field("What", message, paint),
+      ...field(
+        "Affects",
+        caseIds.slice(0, 8).join(", ") + (caseIds.length > 8 ? ` and ${caseIds.length - 8} more` : ""),
+        paint,
+      ),
+      ...field("Log", logs.map(pathOf).join("\n"), paint),
+      ...field(
+        "Next",
+        kind === "baseline" ? "Make the tests pass on unchanged source; until then no fault can be judged." : "",
+        paint,
+      ),
+    ]),
+    notices.map((notice) => `${paint("yellow", "Note:")} ${inert(notice)}`),
+    [
+      ...summary(report, paint),
+      paint("dim", `Report: ${inert(pathOf(report.result.recovered ? "." : "report.html"))}`),
+    ],
+  ];
+  return blocks.filter((lines) => lines.length > 0).map((lines) => lines.join("\n") + "\n").join("\n");
+}
+
+type PathOf = (file: string) => string;
+
+function field(label: string, text: string | undefined, paint: Paint): string[] {
+  if (!text) return [];
+  return inert(text).split("\n").map((line, index) =>
+    `  ${paint("dim", (index === 0 ? label : "").padEnd(9))} ${line}`
+  );
+}
+
+export function diffLines(diff: string | undefined, paint: Paint): string[] {
+  const formats = { "+": "green", "-": "red", "@": "cyan" } as const;
+  return inert(diff ?? "").split("\n").filter(Boolean).map((line) => {
+    const format = /^(---|\+\+\+) (a\/|b\/|\/dev\/null)/.test(line) ? "dim" : formats[line[0] as keyof typeof formats];
+    return "    " + (format ? paint(format, line.slice(0, 240)) : line.slice(0, 240));
+  });
+}
+
+function expectedText(expect: Expectation): string {
+  switch (expect.kind) {
+    case "named-tests": {
+      const manner = expect.throws === undefined ? "" : ` with ${JSON.stringify(expect.throws)}`;
+      const message = expect.message === undefined ? "" : `, saying ${JSON.stringify(expect.message)}`;
+      return expect.failures.map((id) =>
+        `${id} fails${manner}${message}${expect.replayRequired ? ", and again when replayed" : ""}`
+      ).join("\n");
+    }
+    case "crash":
+      return `death by ${typeof expect.signal === "number" ? "signal " : ""}${expect.signal} after the probe ${
+        JSON.stringify(expect.probe)
+      }`;
+    case "control":
+      return "the unchanged source passes again";
+    default: {
+      const subject = expect.kind === "diagnostic" && expect.stage === "test" ? "test command" : "build";
+      return `the ${subject} exits with ${expect.exitCode} and prints ${JSON.stringify(expect.outputContains)}`;
+    }
+  }
+}
+
+function details(result: CaseResult, paint: Paint, pathOf: PathOf): string[] {
+  return [
+    ...field("Expected", result.expect && expectedText(result.expect), paint),
+    ...field("Happened", result.reason, paint),
+    ...field("Input", result.replay?.counterexample.join("\n"), paint),
+    ...field("Log", result.stages.at(-1)?.logs.map(pathOf).join("\n"), paint),
+    ...field("Next", result.advice, paint),
+  ];
+}
+
+function declaredBlocks(results: CaseResult[], open: CaseResult[], paint: Paint, pathOf: PathOf): string[][] {
+  const caught = results.filter(({ verdict }) => verdict === "caught");
+  const width = caught.reduce((most, { caseId }) => Math.min(50, Math.max(most, caseId.length)), 0);
+  return [
+    caught.flatMap(({ caseId, kind, replay }) => [
+      `${paint("green", "caught")}  ${inert(caseId).padEnd(width)}  ${paint("dim", kind)}`,
+      ...field("Input", replay?.counterexample.join("\n"), paint),
+    ]),
+    ...open.map((result) => [
+      `${paint(VERDICT_COLORS[result.verdict], result.verdict)}  ${paint("bold", inert(result.caseId))}  ${
+        paint("dim", result.kind)
+      }`,
+      ...inert(result.description).split("\n").filter(Boolean).map((line) => `  ${line}`),
+      ...diffLines(result.diff, paint),
+      ...details(result, paint, pathOf),
+    ]),
+  ];
+}
+
+function sweepBlocks({ result }: Report, open: CaseResult[], paint: Paint, pathOf: PathOf): string[][] {
+  // A hang or a module that no longer loads shows no missing test, so those are only counted.
+  const shown = open.filter(({ verdict }) => verdict !== "timed-out" && verdict !== "unexpected-build-failure");
+  const files = [...Map.groupBy(shown, ({ path }) => path!)].flatMap(([path, faults]) =>
+    faults.map((fault, index) => {
+      const { line, column } = fault.generated!.location.start;
+      const executed = fault.stages.at(-1)?.counts?.executed ?? 0;
+      const tests = fault.testsRun?.slice(0, 3) ?? [];
+      return [
+        ...index === 0 ? [paint(["bold", "underline"], inert(path)), ""] : [],
+        `${paint(VERDICT_COLORS[fault.verdict], fault.verdict)}  ${inert(path)}:${line}:${column}  ${
+          paint("dim", `${fault.generated!.operator}  ${fault.caseId}`)
+        }`,
+        ...diffLines(
+          fault.diff?.split("\n").slice(2).filter((each) => /^[+-]/.test(each)).slice(0, 12).join("\n"),
+          paint,
+        ),
+        ...field(
+          "Tests run",
+          [...tests, ...executed > tests.length && tests.length > 0 ? [`and ${executed - tests.length} more`] : []]
+            .join("\n"),
+          paint,
+        ),
+        ...fault.verdict === "survived" || fault.verdict === "uncovered" ? [] : details(fault, paint, pathOf),
+      ];
+    })
+  );
+  const scores = Object.entries(result.fileScores ?? {}).map(([path, score]) =>
+    `${
+      [percent(score), score.caught, score.survived, score.uncovered].map((cell) => String(cell).padStart(9)).join(" ")
+    }  ${inert(path)}`
+  );
+  const header = ["score", "caught", "survived", "uncovered"].map((cell) => cell.padStart(9)).join(" ");
+  return [...files, scores.length > 0 ? [paint("dim", `${header}  file`), ...scores] : []];
+}
+
+function percent({ value }: Score): string {
+  return value === null ? "none" : `${Math.floor(value * 1000 + 1e-9) / 10}%`;
+}
+
+function summary({ run, result }: Report, paint: Paint): string[] {
+  const { results, score, status, tallies } = result;
+  const byVerdict = Map.groupBy(results, ({ verdict }) => verdict);
+  const counts = (Object.keys(VERDICT_COLORS) as Verdict[]).filter((verdict) => byVerdict.has(verdict))
+    .map((verdict) => paint(VERDICT_COLORS[verdict], `${byVerdict.get(verdict)!.length} ${verdict}`));
+  const apart = Object.entries({
+    "Build rejections": tallies.buildRejections,
+    "Crashes": tallies.crashes,
+    "Controls": tallies.controls,
+  })
+    .filter(([, { total }]) => total > 0).map(([name, { caught, total }]) => `${name} ${caught}/${total}.`);
+  const remarks = [
+    score.incomplete && "incomplete",
+    run.minScore !== undefined && `at least ${run.minScore}% is required`,
+  ].filter(Boolean);
+  const scope = [
+    plural(results.length, run.kind === "sweep" ? "fault" : "case"),
+    run.shard && `of shard ${run.shard.index}/${run.shard.count}`,
+    result.recovered ? "recovered from the journal" : `in ${duration(result.durationMs)}`,
+  ].filter(Boolean).join(" ");
+  return [
+    `${paint(["bold", status === "passed" ? "green" : "red"], status[0].toUpperCase() + status.slice(1))}: ${scope}${
+      counts.length > 0 ? `: ${counts.join(", ")}` : ""
+    }.`,
+    [`Score ${percent(score)}${remarks.length > 0 ? ` (${remarks.join("; ")})` : ""}.`, ...apart].join(" "),
+  ];
+}

@@ -1,0 +1,129 @@
+// A campaign of generated faults.
+import { join } from "node:path";
+import { rehearse } from "../campaign/baselines.ts";
+import { conduct, releaseLease, repeatRoles } from "../campaign/conduct.ts";
+import type { Crew } from "../campaign/crew.ts";
+import type { ReportingOptions } from "../campaign/options.ts";
+import type { Recorder } from "../campaign/recorder.ts";
+import { type RoleSpec, type Station, UNCHANGED } from "../campaign/role.ts";
+import { takeShard } from "../campaign/select.ts";
+import { defaultChoice, type Suite } from "../campaign/suite.ts";
+import { type CaseEvidence, executedIds, passed } from "../evidence/case_evidence.ts";
+import { type CampaignSource, load } from "../manifest/load.ts";
+import { Refusal } from "../refusal.ts";
+import type { CaseOutline } from "../report/schema.ts";
+import type { Report } from "../report/types.ts";
+import { type Fault, generateFaults, outlineOf, plainEdit } from "./faults.ts";
+import { Hunt } from "./hunt.ts";
+import { measureReach, wholeSuite } from "./reach.ts";
+import { findTargets } from "./targets.ts";
+
+/** What `sweep` accepts. */
+export interface SweepOptions extends ReportingOptions {
+  /** Files, directories or globs, each with an optional `:FROM-TO`. The default is all source that is not a test. */
+  patterns?: readonly string[];
+  /** The sweep fails if its score, in percent, is below this. */
+  minScore?: number;
+}
+
+/**
+ * Generates small faults in JavaScript and TypeScript files, and judges each against the tests that reach it.
+ *
+ * @example
+ * ```ts ignore
+ * import { sweep } from "@heni/cli/mod";
+ *
+ * const { result } = await sweep("heni.config.ts", { patterns: ["src/queue.ts"] });
+ * console.log(result.score.value);
+ * ```
+ */
+export async function sweep(source?: CampaignSource, options: SweepOptions = {}): Promise<Report> {
+  const { patterns = [], minScore } = options;
+  if (minScore !== undefined && !(minScore >= 0 && minScore <= 100)) {
+    throw new Refusal(`The least score must be a percentage from 0 to 100, not ${minScore}.`);
+  }
+  const campaign = await load(source, options);
+  const choice = defaultChoice(campaign.manifest);
+  return await conduct(campaign, options, async ({ snapshot, suites, secrets }) => {
+    const suite = await suites.resolve(choice);
+    const targets = await findTargets(patterns, snapshot, options.directory ?? ".");
+    const { work: faults, shard } = takeShard(await generateFaults(targets, snapshot), options.shard, [
+      choice,
+      campaign.manifest.commands,
+    ]);
+    const sources = Object.fromEntries(
+      [...new Set(faults.map(({ file }) => file))].map(({ path, source }) => [path, secrets.mask(source)]),
+    );
+    const outline = (fault: Fault) => {
+      const { description, generated, ...rest } = outlineOf(fault, suite.adapter !== undefined);
+      return {
+        ...rest,
+        description: secrets.mask(description),
+        generated: { ...generated!, replacement: secrets.mask(fault.replacement) },
+      };
+    };
+    const selection = faults.map(outline);
+    return {
+      facts: { kind: "sweep", shard, minScore, sources },
+      selection,
+      carryOut: (crew, recorder) => judgeFaults(crew, recorder, suite, faults, selection, options),
+    };
+  });
+}
+
+async function judgeFaults(
+  crew: Crew,
+  recorder: Recorder,
+  suite: Suite,
+  faults: Fault[],
+  outlines: CaseOutline[],
+  options: SweepOptions,
+) {
+  if (faults.length === 0) return;
+  const { context } = crew;
+  const claim = { kind: "generated", named: suite.adapter !== undefined } as const;
+  const spec: RoleSpec = {
+    caseId: "sweep",
+    role: "baseline",
+    claim,
+    suite,
+    selection: { kind: "all" },
+    changes: UNCHANGED,
+    warm: true,
+  };
+  context.progress({ type: "phase", description: "Running the tests on unchanged source" });
+  const baseline = await rehearse(crew, spec, faults.length);
+  if (!baseline) return;
+
+  let hunt: Hunt | undefined;
+  if (passed(baseline) && (!claim.named || executedIds(baseline.test).size > 0)) {
+    context.progress({ type: "phase", description: "Finding the tests that reach each fault" });
+    const files = [...new Set(faults.map(({ file }) => file))];
+    hunt = new Hunt(
+      spec,
+      baseline,
+      options.fresh ? [wholeSuite(baseline)] : await measureReach(crew, spec, baseline, files),
+    );
+  }
+
+  const judgeFault = async (station: Station, fault: Fault, index: number) => {
+    context.progress({ type: "case-start", caseId: fault.id });
+    const original = join(context.snapshot.root, fault.file.path);
+    const evidence: CaseEvidence = { claim, baseline, errors: [], editedOriginals: [original] };
+    if (hunt && station.lease.errors.length === 0) {
+      // Instrumenting the copy shows nothing of a file that the tests load from the checkout.
+      const groups = baseline.test?.suite?.loadedFromCheckout?.includes(original) ? hunt.groups : hunt.reaching(fault);
+      const candidate = () => hunt.run(station, fault, groups);
+      if (groups.length === 0) evidence.unreached = true;
+      else {
+        evidence.candidate = await candidate();
+        evidence.repeats = await repeatRoles(station, options.confirm, { ...spec, caseId: fault.id }, candidate);
+      }
+    }
+    evidence.errors = await releaseLease(station);
+    recorder.finishCase(outlines[index], evidence, [plainEdit(fault)], suite.key);
+  };
+  await crew.run(
+    faults.map((fault, index) => ({ suite, caseId: fault.id, run: (station) => judgeFault(station, fault, index) })),
+  );
+}

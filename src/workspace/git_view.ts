@@ -1,0 +1,61 @@
+// A repository of the workspace's own that shows the checkout's version and file list. It borrows the checkout's
+// objects, which git only ever reads through an alternate, and has copies of all that git would write.
+import { existsSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import { runScript, shellWord } from "../process/tool.ts";
+import { childPath, directoryAt, type DirectoryEntry, type FileEntry } from "./entry.ts";
+import type { Repository } from "./surroundings.ts";
+
+/** Settings that would lead git back to the checkout, or run its programs. */
+const CHECKOUT_SETTINGS = /^\s*(worktree|bare|hooksPath|fsmonitor|worktreeConfig)\s*=.*$/gim;
+
+export interface GitStore {
+  storeFile(source: string, path: string): FileEntry | undefined;
+  storeText(text: string, path: string): FileEntry;
+}
+
+/** Fills `view`, a `.git` directory. `top` is the part of the repository that is copied. */
+export async function addGitView(
+  view: DirectoryEntry,
+  { repository, top, scratch }: { repository: Repository; top: string; scratch: string },
+  store: GitStore,
+): Promise<void> {
+  const { gitDirectory, commonDirectory } = repository;
+  const put = (path: string, make: (at: string) => FileEntry | undefined) => {
+    const entry = make(childPath(view.path, path));
+    if (entry) directoryAt(view, dirname(path).replace(/^\.$/, "")).children.set(basename(path), entry);
+  };
+  const copy = (from: string, path: string) => {
+    const source = join(from, path);
+    if (!existsSync(source)) return;
+    if (!Deno.statSync(source).isDirectory) return put(path, (at) => store.storeFile(source, at));
+    for (const { name } of Deno.readDirSync(source)) if (!name.endsWith(".lock")) copy(from, join(path, name));
+  };
+
+  directoryAt(view, "refs");
+  for (const path of ["refs", "packed-refs", "reftable", "shallow", "info/exclude", "info/sparse-checkout"]) {
+    copy(commonDirectory, path);
+  }
+  for (const { name } of Deno.readDirSync(gitDirectory)) {
+    if (/^(HEAD|index|sharedindex\..*)$/.test(name)) copy(gitDirectory, name);
+  }
+  const configFile = join(commonDirectory, "config");
+  const config = existsSync(configFile) ? Deno.readTextFileSync(configFile).replace(CHECKOUT_SETTINGS, "") : "";
+  put("config", (at) => store.storeText(`${config}\n[gc]\n\tauto = 0\n`, at));
+  put("objects/info/alternates", (at) => store.storeText(join(commonDirectory, "objects") + "\n", at));
+
+  const index = top !== repository.top && await indexOfPart(repository, top, join(scratch, "index"));
+  if (index) put("index", (at) => store.storeFile(index, at));
+}
+
+/** An index in which the files outside `top`, which a workspace lacks, do not count as deleted. */
+async function indexOfPart(repository: Repository, top: string, copy: string): Promise<string | undefined> {
+  const outside = shellWord(`:(exclude,literal)${relative(repository.top, top)}`);
+  const git = "git -c core.splitIndex=false -c core.fsmonitor=false -c core.hooksPath=/dev/null";
+  return await runScript([
+    `cp ${shellWord(join(repository.gitDirectory, "index"))} "$GIT_INDEX_FILE"`,
+    `${git} ls-files -z -- ${outside} | ${git} update-index -z --skip-worktree --stdin`,
+  ], { cwd: repository.top, environment: { GIT_INDEX_FILE: copy } })
+    // With no git or no index, nothing will ask.
+    .then(() => copy, () => undefined);
+}

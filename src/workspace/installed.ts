@@ -1,0 +1,70 @@
+import { join } from "node:path";
+import { runScript, shellWord } from "../process/tool.ts";
+import { deepestEntry, type Entry, type InstalledEntry } from "./entry.ts";
+import { batched, type Link, makeLinks, removeTree } from "./files.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+/**
+ * How a workspace gets its npm packages.
+ *
+ * - `link`: a link to each. Node then loads them from the checkout, so this serves only where none can import the
+ *   project's own packages.
+ * - `hard-link`: directories of its own that share the files.
+ * - `copy`: all its own, for commands that may write into a package.
+ */
+export type Sharing = "link" | "hard-link" | "copy";
+
+const COPY = Deno.build.os === "linux" ? "cp -pPR --reflink=auto" : "cp -pPR";
+
+/** Lays installed packages and Python environments into one workspace, and finds those that a command changed. */
+export class InstalledLayer {
+  readonly #watched = new Set<string>();
+
+  constructor(
+    readonly snapshot: Snapshot,
+    readonly base: string,
+    readonly sharing: Sharing,
+    /** A file outside the workspace, dated when the last entry was laid. */
+    readonly marker: string,
+    readonly relocate: (checkoutPath: string) => string | undefined,
+  ) {}
+
+  /** The links go in the same shell as the packages, since starting one is most of the cost. */
+  async lay(entries: InstalledEntry[], links: Link[]): Promise<void> {
+    const packages = entries.filter((entry) => entry.kind === "package")
+      .map(({ path, source }) => ({ path: join(this.base, path), target: source }));
+    await makeLinks(this.sharing === "link" ? [...links, ...packages] : links);
+    if (this.sharing === "copy") await runScript(batched(COPY, packages));
+    if (this.sharing === "hard-link") await hardLink(packages);
+    for (const { kind, path, source } of entries) {
+      if (kind === "environment") {
+        const { mirrorEnvironment } = await import("./python_environment.ts");
+        await mirrorEnvironment(source, join(this.base, path), this.relocate, makeLinks);
+        this.#watched.add(path);
+      } else if (this.sharing === "copy") this.#watched.add(path.replace(/(?<=(^|\/)node_modules)\/.*/, ""));
+    }
+    if (entries.length === 0 || this.#watched.size === 0) return;
+    // Whatever a command changes must be dated after the marker, on a clock that ticks every few milliseconds.
+    await runScript([`: > ${shellWord(this.marker)}`, "sleep 0.02"]);
+  }
+
+  async changedEntries(): Promise<Set<Entry>> {
+    if (this.#watched.size === 0) return new Set();
+    const roots = [...this.#watched].map((path) => shellWord(`./${path}`)).join(" ");
+    // A watched directory may be gone, which the restore finds by itself.
+    const search = `find ${roots} -cnewer ${shellWord(this.marker)} -print0 2>/dev/null || true`;
+    const paths = (await runScript([`cd ${shellWord(this.base)} || exit 0`, search])).split("\0").filter(Boolean);
+    const entries = paths.map((path) => deepestEntry(this.snapshot.tree, path.slice(2)));
+    return new Set(entries.filter(({ kind }) => kind === "package" || kind === "environment"));
+  }
+}
+
+async function hardLink(packages: Link[]): Promise<void> {
+  try {
+    await runScript(batched("cp -lPR", packages));
+  } catch {
+    // Hard links cannot cross file systems.
+    for (const { path } of packages) await removeTree(path);
+    await runScript(batched(COPY, packages));
+  }
+}

@@ -1,0 +1,239 @@
+import { Buffer } from "node:buffer";
+import { setImmediate as pause } from "node:timers/promises";
+import { runScript, shellWord } from "../process/tool.ts";
+import { childPath, type DirectoryEntry, type Entry, type FileEntry, type InstalledEntry } from "./entry.ts";
+import { inspect, type Link, removeTree } from "./files.ts";
+import type { InstalledLayer } from "./installed.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+/** A change within this long of a recorded time may leave the same time: kernels date files by a coarse clock. */
+const CLOCK_GRAIN_MS = 25;
+
+/** What `lstat` said when the entry was last known to be right. */
+interface Stamp {
+  inode: number;
+  changedMs: number;
+  modifiedMs: number;
+  /** Whether a later change is sure to show in `changedMs`. */
+  settled: boolean;
+}
+
+/** Paths, from the base, that a restore must leave alone. */
+export interface Spared {
+  has(path: string): boolean;
+  leadsThrough(directory: string): boolean;
+}
+
+/** Keeps a directory equal to a snapshot. Restoring goes by `lstat`, since removing and copying a tree is far slower. */
+export class Mirror {
+  /** The paths that were written or removed, from the base, for the owner to read and clear. */
+  readonly touched = new Set<string>();
+  readonly #stamps = new Map<Entry, Stamp>();
+  /** The last date of each file that was written after the first copy. */
+  readonly #dates = new Map<string, number>();
+  #links: Link[] = [];
+  #installed: InstalledEntry[] = [];
+  #laidDirectories: DirectoryEntry[] = [];
+  #laidCount = 0;
+  #isFirstCopy = true;
+
+  constructor(
+    readonly snapshot: Snapshot,
+    readonly base: string,
+    readonly installed: InstalledLayer,
+    readonly signal?: AbortSignal,
+  ) {}
+
+  #at(path: string): string {
+    return path ? `${this.base}/${path}` : this.base;
+  }
+
+  async restore(spared: Spared): Promise<void> {
+    const dirty = this.#isFirstCopy ? new Set<Entry>() : await this.installed.changedEntries();
+    for (const entry of dirty) this.#stamps.delete(entry);
+    await this.#restore(this.snapshot.tree, spared);
+    await this.installed.lay(this.#installed, this.#links);
+    for (const entry of this.#installed) this.#stamp(entry);
+    for (const entry of this.#laidDirectories) {
+      if (entry.oddlyNamed) {
+        await runScript([`cp -pPRf ${shellWord(entry.oddlyNamed)}/. ${shellWord(this.#at(entry.path))}`]);
+      }
+      this.#stamp(entry);
+    }
+    [this.#links, this.#installed, this.#laidDirectories, this.#isFirstCopy] = [[], [], [], false];
+  }
+
+  /** Makes the next restore write this entry again, whatever its stamp says. */
+  distrust(entry: Entry): void {
+    this.#stamps.delete(entry);
+  }
+
+  distrustDirectories(): void {
+    for (const entry of this.#stamps.keys()) if (entry.kind === "directory") this.#stamps.delete(entry);
+  }
+
+  #stamp(entry: Entry, info = Deno.lstatSync(this.#at(entry.path))): void {
+    const changedMs = info.ctime!.getTime();
+    // Some file systems keep whole seconds.
+    const settled = Date.now() - changedMs > (changedMs % 1000 === 0 ? 2000 : CLOCK_GRAIN_MS);
+    this.#stamps.set(entry, { inode: info.ino!, changedMs, modifiedMs: info.mtime!.getTime(), settled });
+  }
+
+  #matchesStamp(entry: Entry, info: Deno.FileInfo): boolean {
+    const stamp = this.#stamps.get(entry);
+    return stamp !== undefined && stamp.inode === info.ino && stamp.changedMs === info.ctime!.getTime() &&
+      stamp.modifiedMs === info.mtime!.getTime();
+  }
+
+  #isIntact(entry: FileEntry, info: Deno.FileInfo | undefined): boolean {
+    if (!info?.isFile || !this.#matchesStamp(entry, info)) return false;
+    if (this.#stamps.get(entry)!.settled) return true;
+    if (!this.holds(entry, info)) return false;
+    this.#stamp(entry, info);
+    return true;
+  }
+
+  /** Whether the file has the snapshot's mode and bytes. */
+  holds(entry: FileEntry, info: Deno.FileInfo): boolean {
+    if (!info.isFile || info.size !== entry.size || (info.mode! & 0o7777) !== entry.mode) return false;
+    using file = Deno.openSync(this.#at(entry.path));
+    return this.snapshot.pack.chunks(entry).every((chunk) => {
+      const actual = Buffer.allocUnsafe(chunk.length);
+      return file.readSync(actual) === chunk.length && actual.equals(chunk);
+    });
+  }
+
+  async #restore(directory: DirectoryEntry, spared: Spared): Promise<void> {
+    const path = this.#at(directory.path);
+    const info = inspect(path);
+    if (!info?.isDirectory) return await this.#replace(directory);
+    const sameNames = this.#matchesStamp(directory, info) && this.#stamps.get(directory)!.settled &&
+      !directory.oddlyNamed;
+    if (!sameNames) {
+      if ((info.mode! & 0o7777) !== (directory.mode | 0o700)) Deno.chmodSync(path, directory.mode | 0o700);
+      if (!await this.#removeStrangers(directory.path, directory.children, spared)) {
+        return await this.#replace(directory);
+      }
+      this.#laidDirectories.push(directory);
+    }
+    for (const entry of directory.children.values()) {
+      const isKnown = this.#stamps.has(entry);
+      // A link or a package cannot be swapped without a change to its directory.
+      if (sameNames && (entry.kind === "link" || (isKnown && entry.kind !== "file" && entry.kind !== "directory"))) {
+        continue;
+      }
+      if (spared.has(entry.path)) continue;
+      if (entry.kind === "directory") await this.#restore(entry, spared);
+      else if (entry.kind === "file") {
+        const found = inspect(this.#at(entry.path));
+        if (!this.#isIntact(entry, found)) await this.#rewrite(entry, found);
+      } else if (!this.#stands(entry)) await this.#replace(entry);
+    }
+  }
+
+  #stands(entry: Exclude<Entry, FileEntry | DirectoryEntry>): boolean {
+    const info = inspect(this.#at(entry.path));
+    if (!info) return false;
+    if (entry.kind !== "link") return this.#matchesStamp(entry, info);
+    return info.isSymlink && Deno.readLinkSync(this.#at(entry.path)) === entry.target;
+  }
+
+  /** False if one has a name that Deno cannot spell, so that only removing the directory removes it. */
+  async #removeStrangers(directory: string, known: Map<string, Entry>, spared: Spared): Promise<boolean> {
+    for (const { name, isDirectory } of [...Deno.readDirSync(this.#at(directory))]) {
+      const path = childPath(directory, name);
+      if (known.has(name) || spared.has(path)) continue;
+      if (name.includes("\uFFFD") && !inspect(this.#at(path))) return false;
+      if (isDirectory && spared.leadsThrough(path) && await this.#removeStrangers(path, new Map(), spared)) continue;
+      await removeTree(this.#at(path));
+    }
+    return true;
+  }
+
+  async #replace(entry: Entry): Promise<void> {
+    await removeTree(this.#at(entry.path));
+    await this.#lay(entry);
+  }
+
+  async #lay(entry: Entry): Promise<void> {
+    const path = this.#at(entry.path);
+    if (entry.kind === "link") this.#links.push({ path, target: entry.target });
+    else if (entry.kind === "file") this.#write(entry, undefined);
+    else if (entry.kind !== "directory") this.#installed.push(entry);
+    else {
+      Deno.mkdirSync(path);
+      Deno.chmodSync(path, entry.mode | 0o700);
+      for (const child of entry.children.values()) {
+        if (++this.#laidCount % 2000 === 0) await pause().then(() => this.signal?.throwIfAborted());
+        if (child.kind === "file") this.#write(child, undefined);
+        else await this.#lay(child);
+      }
+      this.#laidDirectories.push(entry);
+    }
+  }
+
+  async #rewrite(entry: FileEntry, found: Deno.FileInfo | undefined): Promise<void> {
+    if (found && !isWritableInPlace(found)) await removeTree(this.#at(entry.path));
+    this.#write(entry, found);
+  }
+
+  #write(entry: FileEntry, found: Deno.FileInfo | undefined): void {
+    const date = this.#isFirstCopy ? entry.modifiedMs : this.#nextDate(entry.path, entry.modifiedMs, found);
+    this.#stamp(entry, writeFile(this.#at(entry.path), this.snapshot.pack.chunks(entry), entry.mode, date));
+  }
+
+  /** Writes a fault's bytes, over `entry` if the file is the snapshot's. */
+  async overwrite(path: string, bytes: Uint8Array, entry: FileEntry | undefined): Promise<void> {
+    const found = inspect(this.#at(path));
+    if (found && !isWritableInPlace(found)) await removeTree(this.#at(path));
+    writeFile(this.#at(path), [bytes], entry?.mode ?? 0o644, this.#nextDate(path, entry?.modifiedMs ?? 0, found));
+  }
+
+  /** Tools that compare dates, some by whole seconds, must see every write. */
+  #nextDate(path: string, firstMs: number, found: Deno.FileInfo | undefined): number {
+    const last = Math.max(this.#dates.get(path) ?? firstMs, found?.mtime?.getTime() ?? 0);
+    const date = Math.max(Date.now() + 1, (Math.floor(last / 1000) + 1) * 1000);
+    this.#dates.set(path, date);
+    this.touched.add(path);
+    return date;
+  }
+
+  /** The paths at which the directory differs from the snapshot, changing nothing. */
+  *differences(spared: Spared, directory = this.snapshot.tree): Generator<string> {
+    for (const { name, isDirectory } of Deno.readDirSync(this.#at(directory.path))) {
+      const path = childPath(directory.path, name);
+      if (directory.children.has(name) || spared.has(path) || (isDirectory && spared.leadsThrough(path))) continue;
+      if (!directory.oddlyNamed || !name.includes("\uFFFD")) yield path;
+    }
+    for (const [name, entry] of directory.children) {
+      if (spared.has(entry.path) || name === "node_modules" || name === ".git") continue;
+      const info = inspect(this.#at(entry.path));
+      if (entry.kind === "directory" && info?.isDirectory) yield* this.differences(spared, entry);
+      else if (!info || entry.kind === "directory") yield entry.path;
+      else if (entry.kind === "file" && !this.#isIntact(entry, info) && !this.holds(entry, info)) yield entry.path;
+    }
+  }
+}
+
+function isWritableInPlace(info: Deno.FileInfo): boolean {
+  return info.isFile && info.nlink === 1 && (info.mode! & 0o200) !== 0;
+}
+
+/** Writes over the old bytes and then cuts the file, as ext4 flushes one that was first cut to nothing. */
+function writeFile(path: string, chunks: Iterable<Uint8Array>, mode: number, modifiedMs: number): Deno.FileInfo {
+  using file = Deno.openSync(path, { write: true, create: true, mode });
+  let size = 0;
+  for (const chunk of chunks) {
+    for (let done = 0; done < chunk.length;) done += file.writeSync(chunk.subarray(done));
+    size += chunk.length;
+  }
+  // An access time of zero shows later whether anything read the file.
+  const date = () => file.utimeSync(0, new Date(modifiedMs));
+  date();
+  const info = file.statSync();
+  if (info.size === size && (info.mode! & 0o7777) === mode) return info;
+  file.truncateSync(size);
+  Deno.chmodSync(path, mode);
+  date();
+  return file.statSync();
+}

@@ -1,0 +1,96 @@
+// What lies around a source root and belongs to its project. The launcher uses this too, so it imports no package.
+import { existsSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { Refusal } from "../refusal.ts";
+
+/** A directory and those above it, nearest first. */
+export function ancestors(directory: string): string[] {
+  const parent = dirname(directory);
+  return parent === directory ? [directory] : [directory, ...ancestors(parent)];
+}
+
+export function isInside(path: string, directory: string): boolean {
+  return path === directory || path.startsWith(directory === "/" ? "/" : directory + "/");
+}
+
+/** Files that make their directory the top of a monorepo, if their text matches. */
+const MONOREPO_MARKS: Record<string, RegExp> = {
+  "package.json": /"workspaces"\s*:/,
+  "pnpm-workspace.yaml": /^packages\s*:/m,
+  "lerna.json": /./,
+  "deno.json": /"workspace"\s*:/,
+  "deno.jsonc": /"workspace"\s*:/,
+  "Cargo.toml": /^\s*\[workspace[\].]/m,
+  "go.work": /./,
+  "pyproject.toml": /^\[tool\.uv\.workspace\]/m,
+};
+
+function textOf(path: string): string | undefined {
+  return statSync(path, { throwIfNoEntry: false })?.isFile() ? Deno.readTextFileSync(path) : undefined;
+}
+
+export interface Repository {
+  top: string;
+  /** Holds `HEAD` and the index. */
+  gitDirectory: string;
+  /** Holds objects and refs: another directory in a linked worktree. */
+  commonDirectory: string;
+}
+
+export interface Surroundings {
+  /** What is copied: the source root, or the monorepo that it is a package of. */
+  top: string;
+  repository?: Repository;
+  /** The `node_modules` above `top`. */
+  hoisted: string[];
+  /** The highest directory that a workspace stands in for. */
+  base: string;
+}
+
+function repositoryAt(top: string): Repository | undefined {
+  const pointer = textOf(join(top, ".git"))?.match(/^gitdir: (.*)/)?.[1];
+  const gitDirectory = resolve(top, pointer ?? ".git");
+  if (!existsSync(join(gitDirectory, "HEAD"))) return undefined;
+  const common = textOf(join(gitDirectory, "commondir"))?.trim() ?? ".";
+  return { top, gitDirectory, commonDirectory: resolve(gitDirectory, common) };
+}
+
+/** `root` is a real path. */
+export function surroundingsOf(root: string): Surroundings {
+  const repository = ancestors(root).values().map(repositoryAt).find(Boolean);
+  const isMonorepo = (directory: string) =>
+    Object.entries(MONOREPO_MARKS).some(([name, mark]) => mark.test(textOf(join(directory, name)) ?? ""));
+  const top = ancestors(root).filter((each) => isInside(each, repository?.top ?? "/")).find(isMonorepo) ?? root;
+  const hoisted = ancestors(top).slice(1).map((each) => join(each, "node_modules")).filter((path) => existsSync(path));
+  const base = [top, repository?.top ?? top, ...hoisted.map((path) => dirname(path))]
+    .reduce((highest, each) => each.length < highest.length ? each : highest);
+  return { top, repository, hoisted, base };
+}
+
+/** The paths that Heni looks at to find a directory's surroundings. */
+export function probedPaths(directory: string): string[] {
+  const names = [...Object.keys(MONOREPO_MARKS), ".git", "node_modules"];
+  return ancestors(directory).flatMap((each) => names.map((name) => join(each, name)));
+}
+
+/** What may be read of the project around a directory: its monorepo or repository, and its dependencies. */
+export function projectScope(directory: string): string[] {
+  const real = Deno.realPathSync(directory);
+  const { top, repository, hoisted } = surroundingsOf(real);
+  const installed = [join(real, "node_modules"), join(top, "node_modules"), ...hoisted].filter((path) =>
+    existsSync(path)
+  );
+  return [
+    directory,
+    top,
+    ...Object.values(repository ?? {}),
+    ...installed.map((path) => Deno.realPathSync(path)),
+  ];
+}
+
+/** The real path of a manifest's source root. */
+export function sourceRootOf(directory: string, sourceRoot: string): string {
+  const root = resolve(directory, sourceRoot);
+  if (statSync(root, { throwIfNoEntry: false })?.isDirectory()) return Deno.realPathSync(root);
+  throw new Refusal(`The sourceRoot "${sourceRoot}" is ${root}, which is no directory. It is relative to the config.`);
+}

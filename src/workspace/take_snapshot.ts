@@ -1,0 +1,243 @@
+import { createHash, type Hash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { setImmediate as pause } from "node:timers/promises";
+import type { Manifest } from "../manifest/types.ts";
+import { runScript, shellWord } from "../process/tool.ts";
+import { messageOf, Refusal } from "../refusal.ts";
+import { childPath, directoryAt, type DirectoryEntry, type Entry, type FileEntry, newDirectory } from "./entry.ts";
+import { addGitView } from "./git_view.ts";
+import { scanNodeModules } from "./node_modules.ts";
+import { Pack } from "./pack.ts";
+import { type Kind, SourcePolicy } from "./policy.ts";
+import { Snapshot } from "./snapshot.ts";
+import { isInside, surroundingsOf } from "./surroundings.ts";
+
+const MOST_FILES = 1_000_000;
+
+/** Copies the children of $1 whose names are not UTF-8 into $2. */
+const COPY_ODDLY_NAMED = `for name in ./* ./.*; do
+  printf %s "$name" | iconv -f UTF-8 -t UTF-8 >/dev/null 2>&1 || cp -pPR "$name" "$2"
+done`;
+
+export interface SnapshotOptions {
+  /** A real path. */
+  root: string;
+  policy: Manifest["sourcePolicy"];
+  /** The run's temporary directory, a real path. */
+  scratch: string;
+  signal?: AbortSignal;
+  mostFiles?: number;
+}
+
+/** Where the walk stands. */
+interface Place {
+  absolute: string;
+  /** From the snapshot's base. */
+  path: string;
+  /** From the source root; `undefined` in the rest of a monorepo. */
+  fromRoot: string | undefined;
+  included: boolean;
+  /** Below a followed link: the real directories on the way here. */
+  followed?: string[];
+}
+
+export async function takeSnapshot(options: SnapshotOptions): Promise<Snapshot> {
+  const walk = new Walk(options);
+  try {
+    return await walk.run();
+  } catch (error) {
+    walk.snapshot[Symbol.dispose]();
+    throw error;
+  }
+}
+
+class Walk {
+  readonly snapshot: Snapshot;
+  readonly #policy: SourcePolicy;
+  readonly #hash = createHash("sha256");
+  readonly #escapes: string[] = [];
+  readonly #startedMs = Date.now();
+  #count = 0;
+
+  constructor(readonly options: SnapshotOptions) {
+    const { root, scratch, policy } = options;
+    this.#policy = new SourcePolicy(policy);
+    this.snapshot = new Snapshot(root, surroundingsOf(root), newDirectory(""), new Pack(join(scratch, "snapshot")));
+  }
+
+  async run(): Promise<Snapshot> {
+    const { snapshot, options: { root, scratch } } = this;
+    const { top, base, hoisted, repository } = snapshot.surroundings;
+    const path = relative(base, top);
+    const place = { absolute: top, path, fromRoot: top === root ? "" : undefined, included: this.#policy.includesAll };
+    await this.#fill(directoryAt(snapshot.tree, path), place);
+    if (this.#escapes.length > 0) throw new Refusal(this.#escapes.join("\n"));
+    snapshot.id = this.#hash.digest("hex");
+
+    for (const installed of hoisted) {
+      const at = relative(base, installed);
+      directoryAt(snapshot.tree, relative(base, dirname(installed))).children
+        .set("node_modules", this.#nodeModules(installed, at));
+    }
+    if (repository) {
+      const view = directoryAt(snapshot.tree, relative(base, join(repository.top, ".git")));
+      const storeText = (text: string, path: string): FileEntry => (
+        { kind: "file", path, mode: 0o644, modifiedMs: this.#startedMs, ...snapshot.pack.appendText(text) }
+      );
+      await addGitView(view, { repository, top, scratch }, { storeFile: this.#store.bind(this), storeText });
+    }
+    return snapshot;
+  }
+
+  async #fill(directory: DirectoryEntry, parent: Place): Promise<void> {
+    const listing = [...Deno.readDirSync(parent.absolute)].sort((a, b) => a.name < b.name ? -1 : 1);
+    for (const item of listing) {
+      const { name } = item;
+      const absolute = `${parent.absolute}/${name}`;
+      const inRoot = parent.fromRoot === undefined ? undefined : childPath(parent.fromRoot, name);
+      const place = {
+        absolute,
+        path: childPath(parent.path, name),
+        fromRoot: absolute === this.options.root ? "" : inRoot,
+        included: parent.included || (inRoot !== undefined && this.#policy.includes.has(inRoot)),
+        followed: parent.followed,
+      };
+      const kind = item.isFile ? "file" : item.isDirectory ? "directory" : item.isSymlink ? "link" : "special";
+      if (name.includes("\uFFFD") && !existsSync(absolute)) {
+        if (parent.included) directory.oddlyNamed ??= await this.#copyOddlyNamed(parent.absolute);
+        continue;
+      }
+      if (++this.#count % 2000 === 0) await this.#breathe();
+      const entry = this.#wanted(name, place, kind) && await this.#guarded(name, place, kind);
+      if (entry) directory.children.set(name, entry);
+    }
+  }
+
+  async #breathe(): Promise<void> {
+    await pause();
+    this.options.signal?.throwIfAborted();
+    if (this.#count <= (this.options.mostFiles ?? MOST_FILES)) return;
+    throw new Refusal(
+      `${this.options.root} has more files than the limit of 1,000,000. Leave some out with "exclude" or "include".`,
+    );
+  }
+
+  #wanted(name: string, { absolute, path, fromRoot, included }: Place, kind: Kind): boolean {
+    const { includes, excludes } = this.#policy;
+    if (isInside(this.options.root, absolute)) return true;
+    if (absolute === this.options.scratch || this.#policy.leavesOut(fromRoot ?? path, absolute, kind)) return false;
+    if (fromRoot === undefined) return true;
+    if (excludes.has(fromRoot)) return false;
+    return included || name === "node_modules" ||
+      (kind !== "file" && (includes.leadsThrough(fromRoot) || isEnvironment(absolute)));
+  }
+
+  async #guarded(name: string, place: Place, kind: Kind): Promise<Entry | undefined> {
+    try {
+      return await this.#entry(name, place, kind);
+    } catch (error) {
+      if (error instanceof Deno.errors.NotFound) return undefined;
+      if (!(error instanceof Deno.errors.PermissionDenied)) throw error;
+      const path = place.fromRoot ?? place.absolute;
+      throw new Refusal(
+        `${path} cannot be read: ${messageOf(error)}. Leave it out with exclude: [${JSON.stringify(path)}].`,
+      );
+    }
+  }
+
+  async #entry(name: string, place: Place, kind: Kind): Promise<Entry | undefined> {
+    const { absolute, path } = place;
+    if (kind === "file") {
+      this.snapshot.hasCargoManifest ||= name === "Cargo.toml";
+      const entry = this.#store(absolute, path, this.#hash);
+      this.#note(absolute, `${entry?.size} ${entry && entry.mode & 0o100}`);
+      return entry;
+    }
+    if (kind === "special") {
+      this.snapshot.notices.push(
+        `${place.fromRoot ?? absolute} is a socket or another special file, and was left out.`,
+      );
+      return undefined;
+    }
+    if (name === "node_modules") return this.#nodeModules(absolute, path);
+    if (isEnvironment(absolute)) {
+      const environment = { kind: "environment", path, source: absolute } as const;
+      this.snapshot.environments.push(environment);
+      return environment;
+    }
+    if (kind === "link") return await this.#link(name, place);
+    const directory = newDirectory(path, Deno.statSync(absolute).mode! & 0o7777);
+    await this.#fill(directory, place);
+    return directory;
+  }
+
+  async #link(name: string, place: Place): Promise<Entry | undefined> {
+    const { absolute, path, fromRoot, followed } = place;
+    const { top } = this.snapshot.surroundings;
+    const text = Deno.readLinkSync(absolute);
+    const exists = existsSync(absolute);
+    const real = exists ? Deno.realPathSync(absolute) : resolve(dirname(absolute), text);
+    const asked = fromRoot !== undefined && coveredBy(fromRoot, (each) => this.#policy.follow.has(each));
+
+    if (exists && (followed || asked) && (!isInside(real, top) || (asked && this.#policy.follow.has(fromRoot)))) {
+      const trail = followed ?? [];
+      if (trail.includes(real) || isInside(this.options.root, real)) {
+        throw new Refusal(`${fromRoot} is a link to a directory above it, so it cannot be followed. Exclude it.`);
+      }
+      const target = Deno.statSync(absolute);
+      const kind = target.isFile ? "file" : target.isDirectory ? "directory" : "special";
+      return await this.#entry(name, { ...place, followed: [...trail, real] }, kind);
+    }
+    if (!isInside(real, top)) {
+      if (fromRoot === undefined) return { kind: "link", path, target: real };
+      const quoted = JSON.stringify(fromRoot);
+      this.#escapes.push(
+        `${fromRoot} is a link that leaves the source root, to ${real}. Leave it out with exclude: [${quoted}], or copy ` +
+          `its target with follow: [${quoted}] (in a manifest: "excludes" or "follow" under "sourcePolicy").`,
+      );
+      return undefined;
+    }
+    // An absolute link, or one that goes out and comes back, would lead to the checkout.
+    const climbsOut = !isInside(resolve(dirname(absolute), text.match(/^(\.\.?(\/|$))*/)![0]), top);
+    const target = isAbsolute(text) || climbsOut || followed ? relative(dirname(absolute), real) || "." : text;
+    this.#note(absolute, target);
+    return { kind: "link", path, target };
+  }
+
+  #note(absolute: string, facts: string): void {
+    this.#hash.update(`\0${absolute.slice(this.snapshot.surroundings.top.length)}\0${facts}\0`);
+  }
+
+  #store(source: string, path: string, hash?: Hash): FileEntry | undefined {
+    using file = Deno.openSync(source);
+    const { mode, mtime } = file.statSync();
+    const modifiedMs = Math.min(mtime?.getTime() ?? 0, this.#startedMs);
+    return { kind: "file", path, mode: mode! & 0o7777, modifiedMs, ...this.snapshot.pack.append(file, hash) };
+  }
+
+  #nodeModules(installed: string, path: string): DirectoryEntry {
+    return scanNodeModules(installed, path, {
+      ...this.snapshot.surroundings,
+      storeFile: this.#store.bind(this),
+      onWorkspacePackage: () => this.snapshot.hasWorkspacePackages = true,
+    });
+  }
+
+  async #copyOddlyNamed(directory: string): Promise<string> {
+    const copies = Deno.makeTempDirSync({ dir: this.options.scratch });
+    await runScript([`set -- . ${shellWord(copies)}`, COPY_ODDLY_NAMED], {
+      cwd: directory,
+      environment: { LC_ALL: "C" },
+    });
+    return copies;
+  }
+}
+
+function isEnvironment(directory: string): boolean {
+  return existsSync(join(directory, "pyvenv.cfg")) && existsSync(join(directory, "bin"));
+}
+
+function coveredBy(path: string, matches: (path: string) => boolean): boolean {
+  return path !== "." && (matches(path) || coveredBy(dirname(path), matches));
+}

@@ -1,0 +1,169 @@
+import { Buffer } from "node:buffer";
+import { basename, dirname, join, relative } from "node:path";
+import type { Change } from "./draft.ts";
+import { childPath, deepestEntry, type FileEntry } from "./entry.ts";
+import { emptyDirectory, inspect, removeTree } from "./files.ts";
+import { InstalledLayer, type Sharing } from "./installed.ts";
+import { Mirror, type Spared } from "./mirror.ts";
+import type { Snapshot } from "./snapshot.ts";
+import { isInside } from "./surroundings.ts";
+
+/** Paths from the source root that a build keeps. Cases with another `owner` never see them. */
+export interface Retention {
+  owner: string;
+  paths: string[];
+}
+
+export const RETAIN_NOTHING: Retention = { owner: "", paths: [] };
+
+/** A private copy of the project, in which one role runs at a time. */
+export class Workspace {
+  /** The copy of the source root. */
+  readonly root: string;
+  /** The TMPDIR of its commands, emptied with each restore. */
+  readonly temporary: string;
+  /** For caches that are keyed by content. */
+  readonly scratch: string;
+  readonly #base: string;
+  readonly #mirror: Mirror;
+  #retention = RETAIN_NOTHING;
+  /** Where other owners' retained paths wait. */
+  readonly #shelves = new Map<string, string>();
+  #created: string[] = [];
+  #mustDiscard = false;
+  #recordsReads: boolean | undefined;
+
+  constructor(readonly snapshot: Snapshot, readonly directory: string, sharing: Sharing, signal?: AbortSignal) {
+    // The copy keeps the project's name, which some tools read.
+    this.#base = join(directory, "in", basename(snapshot.surroundings.base) || "root");
+    this.root = join(this.#base, snapshot.rootPath);
+    this.temporary = join(directory, "tmp");
+    this.scratch = join(directory, "scratch");
+    for (const path of [dirname(this.#base), this.scratch]) Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
+    const installed = new InstalledLayer(snapshot, this.#base, sharing, join(directory, "laid"), this.relocate);
+    this.#mirror = new Mirror(snapshot, this.#base, installed, signal);
+  }
+
+  /** This workspace's own version of an absolute path in the checkout, if it has one. */
+  readonly relocate = (path: string): string | undefined => {
+    const environment = this.snapshot.environments.find(({ source }) => isInside(path, source));
+    if (environment) return join(this.#base, environment.path, relative(environment.source, path));
+    const { base, top, hoisted } = this.snapshot.surroundings;
+    return [top, ...hoisted].some((each) => isInside(path, each)) ? join(this.#base, relative(base, path)) : undefined;
+  };
+
+  /** Undoes whatever the last role did, but for what `retention`'s owner keeps. */
+  async restore(retention: Retention): Promise<void> {
+    for (const path of this.#created.splice(0)) await removeTree(join(this.root, path));
+    await emptyDirectory(this.temporary);
+    if (retention.owner === this.#retention.owner && !this.#mustDiscard) {
+      return await this.#mirror.restore(this.#sparing(retention.paths));
+    }
+    if (!this.#mustDiscard) this.#shelve(this.#retention);
+    // What was spared until now may have changed its directory long ago.
+    if (this.#retention.paths.length > 0) this.#mirror.distrustDirectories();
+    await this.#mirror.restore(this.#sparing([]));
+    await this.#unshelve(retention);
+    [this.#retention, this.#mustDiscard] = [retention, false];
+  }
+
+  /** Makes the next restore drop the retained paths. */
+  discardRetained(): void {
+    this.#mustDiscard = true;
+  }
+
+  #sparing(fromRoot: string[]): Spared {
+    const paths = fromRoot.map((path) => this.#fromBase(path));
+    return {
+      has: (path) => paths.includes(path),
+      leadsThrough: (directory) => paths.some((each) => isInside(each, directory)),
+    };
+  }
+
+  #shelve({ owner, paths }: Retention): void {
+    if (paths.length === 0) return;
+    const shelf = Deno.makeTempDirSync({ dir: this.directory });
+    this.#shelves.set(owner, shelf);
+    paths.forEach((path, index) => {
+      if (inspect(join(this.root, path))) Deno.renameSync(join(this.root, path), join(shelf, String(index)));
+    });
+  }
+
+  async #unshelve({ owner, paths }: Retention): Promise<void> {
+    const shelf = this.#shelves.get(owner);
+    if (!shelf) return;
+    this.#shelves.delete(owner);
+    for (const [index, path] of paths.entries()) {
+      if (!inspect(join(shelf, String(index)))) continue;
+      await removeTree(join(this.root, path));
+      Deno.mkdirSync(dirname(join(this.root, path)), { recursive: true });
+      Deno.renameSync(join(shelf, String(index)), join(this.root, path));
+    }
+    Deno.removeSync(shelf);
+  }
+
+  #fromBase(path: string): string {
+    return childPath(this.snapshot.rootPath, path);
+  }
+
+  /** Writes a fault into the restored copy. */
+  async apply(changes: readonly Change[]): Promise<void> {
+    for (const { path, after } of changes) {
+      const full = this.#fromBase(path);
+      const found = deepestEntry(this.snapshot.tree, full);
+      const entry = found.path === full ? found as FileEntry : undefined;
+      if (entry) this.#mirror.distrust(entry);
+      else this.#created.push(path);
+      // A restore does not look below a retained directory, so it could not undo this edit.
+      if (this.#retention.paths.some((each) => isInside(path, each))) this.discardRetained();
+      if (after === undefined) await removeTree(join(this.root, path));
+      else {
+        if (!entry) Deno.mkdirSync(dirname(join(this.root, path)), { recursive: true });
+        await this.#mirror.overwrite(full, after, entry);
+      }
+    }
+  }
+
+  /** The absolute paths that were written since the last call. */
+  takeTouched(): string[] {
+    const paths = [...this.#mirror.touched].map((path) => join(this.#base, path));
+    this.#mirror.touched.clear();
+    return paths;
+  }
+
+  /** The changes that are no longer in place. This reads the files, so ask `unread` first. */
+  overwritten(changes: readonly Change[]): string[] {
+    return changes.filter(({ path, after }) => {
+      const info = inspect(join(this.root, path));
+      if (!info?.isFile || !after) return Boolean(info) !== Boolean(after);
+      return !Buffer.from(after).equals(Deno.readFileSync(join(this.root, path)));
+    }).map(({ path }) => path);
+  }
+
+  /** Whether nothing has read any of the written files. It cannot be known where the file system keeps no access times. */
+  unread(changes: readonly Change[]): boolean {
+    const wasRead = (path: string) => inspect(path)?.atime?.getTime() !== 0;
+    if (changes.length === 0 || changes.some(({ path, before }) => !before || wasRead(join(this.root, path)))) {
+      return false;
+    }
+    if (this.#recordsReads === undefined) {
+      const probe = join(this.directory, "read-probe");
+      Deno.writeTextFileSync(probe, "probe");
+      Deno.utimeSync(probe, 0, new Date());
+      Deno.readFileSync(probe);
+      this.#recordsReads = wasRead(probe);
+    }
+    return this.#recordsReads;
+  }
+
+  /** Source that is neither as the snapshot and `changes` have it, nor retained, nor `except`. From the source root. */
+  strayChanges(changes: readonly Change[], except: string): string[] {
+    const spared = this.#sparing([...changes.map(({ path }) => path), ...this.#retention.paths, except]);
+    const strays = [...this.#mirror.differences(spared)].map((path) => relative(this.snapshot.rootPath, path));
+    return [...this.overwritten(changes), ...strays];
+  }
+
+  remove(): Promise<void> {
+    return removeTree(this.directory);
+  }
+}
