@@ -23,7 +23,7 @@ export const evidenceRecordSchema = z.discriminatedUnion("kind", [
   }),
   record("started", { testId }),
   record("passed", { testId }),
-  record("failed", { testId }),
+  record("failed", { testId, timedOut: z.boolean().optional() }),
   record("skipped", { testId }),
   record("setup-failed", { testId, message: z.string() }),
   record("setup-error", { message: z.string() }),
