@@ -137,7 +137,7 @@ Deno.test("Markdown shows totals, evidence and every case's detection", () => {
 Deno.test("a job summary stays under 1 MiB, and says what it leaves out", () => {
   const text = markdown.render(crowd(10_000, { description: "é".repeat(200) }));
   assert.ok(Buffer.byteLength(text) < 2 ** 20);
-  assert.match(text, /5,000 of 10,000 cases caught[^]*\|\n\n_The rest is left out/);
+  assert.match(text, /5000 of 10000 cases caught[^]*\|\n\n_The rest is left out/);
 });
 
 Deno.test("whatever a test is named, it stays text", () => {

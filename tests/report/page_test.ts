@@ -68,9 +68,9 @@ inPage("10,000 cases are shown a page at a time, and each can be found", () => c
   await page.click("#more");
   assert.equal(await page.locator(".case").count(), 400);
   await page.fill("#search", "case-999");
-  assert.equal(await page.textContent("#shown"), "11 of 10,000");
+  assert.equal(await page.textContent("#shown"), "11 of 10000");
   await page.evaluate('location.hash = "case=case-9999"');
-  await page.getByText("1 of 10,000", { exact: true }).waitFor();
+  await page.getByText("1 of 10000", { exact: true }).waitFor();
   await page.getByText("candidate test").click();
   assert.equal(await page.getAttribute(".log a", "href"), "./logs/case-9999.log");
 });

@@ -1,9 +1,10 @@
 // GitHub Actions workflow commands, which annotate the edited lines.
 import type { RenderContext } from "../render.ts";
+import { plural } from "../terminal/style.ts";
 import type { CaseResult, Report } from "../types.ts";
 import { clipped, printable } from "./printable.ts";
 import { regionOf } from "./region.ts";
-import { caseText, counted, findingsOf, headline, problemsOf, scoreLine, severityOf } from "./wording.ts";
+import { caseText, findingsOf, headline, problemsOf, scoreLine, severityOf } from "./wording.ts";
 
 /** GitHub keeps no more than this for a job, so further ones would only fill its log. */
 const MOST_ANNOTATIONS = 50;
@@ -18,7 +19,7 @@ export function render(report: Report, { repositoryPath }: RenderContext): strin
     ...findings.slice(0, MOST_ANNOTATIONS).map((finding) => annotation(finding, repositoryPath)),
   ].slice(0, MOST_ANNOTATIONS - 1);
   const omitted = problems.length + findings.length - lines.length;
-  const rest = omitted ? ` The report has ${counted(omitted, "more finding")}.` : "";
+  const rest = omitted ? ` The report has ${plural(omitted, "more finding")}.` : "";
   const summary = `${headline(report)}. ${scoreLine(report)}.${rest}`;
   return lines.join("") + command("notice", { title: `Heni: ${report.result.status}` }, summary);
 }

@@ -1,5 +1,6 @@
 // report.html: one file that works offline. The summary is written here; the script shows the cases a page at a time.
 import type { RenderContext } from "../render.ts";
+import { duration, plural } from "../terminal/style.ts";
 import type { Report } from "../types.ts";
 import { mutationReport } from "./mutation.ts";
 import { modelOf } from "./page/model.ts";
@@ -79,12 +80,12 @@ function header(report: Report): string {
     `<button type="button" class="${verdict}" value="${verdict}" aria-pressed="false" title="${
       words.VERDICTS[verdict]
     }">` +
-    `<b>${length.toLocaleString("en-US")}</b> ${verdict}</button>`
+    `<b>${length}</b> ${verdict}</button>`
   );
   const facts = [
     run.startedAt.replace(/T(\d\d:\d\d).*Z$/, " $1 UTC"),
-    words.duration(result.durationMs),
-    words.counted(run.workers, "worker"),
+    duration(result.durationMs),
+    plural(run.workers, "worker"),
     run.fresh && "fresh",
     run.shard && `shard ${run.shard.index} of ${run.shard.count}`,
   ];

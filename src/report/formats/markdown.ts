@@ -1,5 +1,6 @@
 // GitHub-flavoured Markdown, which also serves as a job summary.
 import { Buffer } from "node:buffer";
+import { duration } from "../terminal/style.ts";
 import type { CaseResult, Report } from "../types.ts";
 import { clipped, printable } from "./printable.ts";
 import * as words from "./wording.ts";
@@ -24,9 +25,7 @@ export function render(report: Report): string {
 function* partsOf(report: Report): Generator<string> {
   const { status, results, notices, fileScores, durationMs } = report.result;
   const groups = words.byVerdict(results);
-  yield `## Heni: ${status}\n\n${words.headline(report)} in ${words.duration(durationMs)}. ${
-    words.scoreLine(report)
-  }.\n`;
+  yield `## Heni: ${status}\n\n${words.headline(report)} in ${duration(durationMs)}. ${words.scoreLine(report)}.\n`;
   if (groups.length) yield tableHead("verdict", "cases", "meaning");
   for (const [verdict, group] of groups) yield row(verdict, String(group.length), words.VERDICTS[verdict]);
 
@@ -69,7 +68,7 @@ const row = (...cells: string[]) => `| ${cells.map(inline).join(" | ")} |\n`;
 /** One line of text that no Markdown or HTML can come of. */
 function inline(text: string): string {
   return printable(clipped(text, 1000)).replace(/\s+/g, " ").trim()
-    .replace(/[\\`*_[\]<>&|~$#@!]|:(?=\S)|^[-+=]|(?<=^\d+)[.)]|(?<=www)\./g, "\\$&");
+    .replace(/[\\`*_[\]<>&|~$#@!]|:(?=[^\s\d])|^[-+=]|(?<=^\d+)[.)]|(?<=www)\./g, "\\$&");
 }
 
 function block(text: string, language = "text"): string {

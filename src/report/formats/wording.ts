@@ -1,5 +1,6 @@
 // What the formats say of a run and of a case. Everything returned is printable, and still to be escaped.
 import type { Expectation } from "../../manifest/types.ts";
+import { duration, plural } from "../terminal/style.ts";
 import type { CaseResult, ObservedFailure, Report, Score, StageSummary, Verdict } from "../types.ts";
 import { printable } from "./printable.ts";
 
@@ -37,24 +38,15 @@ export function findingsOf({ result }: Report): CaseResult[] {
   return byVerdict(result.results).flatMap(([, group]) => group.filter(severityOf));
 }
 
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
-
 /** Rounded down, so that only a perfect score reads 100%. */
 export function percent({ value }: Score): string {
   return value === null ? "none" : `${Math.floor(value * 1000 + 1e-9) / 10}%`;
 }
 
-export function duration(milliseconds: number): string {
-  if (milliseconds < 1000) return `${Math.round(milliseconds)} ms`;
-  const seconds = Math.round(milliseconds / 1000);
-  return seconds < 60 ? `${(milliseconds / 1000).toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
-}
-
 /** Such as "3 of 4 cases caught". */
 export function headline({ run, result }: Report): string {
-  const caught = result.results.filter(({ verdict }) => verdict === "caught").length.toLocaleString("en-US");
-  return `${caught} of ${counted(result.results.length, run.kind === "sweep" ? "generated fault" : "case")} caught`;
+  const caught = result.results.filter(({ verdict }) => verdict === "caught").length;
+  return `${caught} of ${plural(result.results.length, run.kind === "sweep" ? "generated fault" : "case")} caught`;
 }
 
 /** The score, and what stands apart from it. */
@@ -122,7 +114,7 @@ export function factsOf(result: CaseResult): Fact[] {
   return facts.flatMap(([label, items]) => items?.length ? [{ label, items: items.map(printable) }] : []);
 }
 
-function expectationLines(expect: Expectation): string[] {
+export function expectationLines(expect: Expectation): string[] {
   switch (expect.kind) {
     case "named-tests": {
       const how = [
@@ -162,8 +154,9 @@ export function stageWords(
 ): [string, string] {
   const outcome = [
     cutShort ?? signal ?? (exitCode !== null && `exit ${exitCode}`),
-    counts && `${counts.failed} of ${counted(counts.executed, "test")} failed`,
-    duration(rest.durationMs),
+    counts && plural(counts.executed, "test"),
+    counts?.failed && `${counts.failed} failed`,
+    rest.durationMs < 1000 ? `${Math.round(rest.durationMs)} ms` : duration(rest.durationMs),
     rest.warm && "warm",
   ];
   return [[role, resource, stage].filter(Boolean).join(" "), outcome.filter(Boolean).join(", ")];

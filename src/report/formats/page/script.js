@@ -56,11 +56,11 @@ function changedLine(line, other) {
   while (head < shorter && line[head] === other[head]) head++;
   while (head + tail < shorter && line.at(-1 - tail) === other.at(-1 - tail)) tail++;
   // Whole words and operators read better than their differing letters.
-  /** @param {number} at */
-  const splitsToken = (at) => /^(\w\w|[-+*/<>=!&|]{2}|.[\udc00-\udfff])$/.test(line.slice(at - 1, at + 1));
-  let end = line.length - tail;
-  while (head > 1 && splitsToken(head)) head--;
-  while (end > 1 && splitsToken(end)) end++;
+  /** @type {(text: string, at: number) => boolean} */
+  const splits = (text, at) => at > 1 && /^(\w\w|[-+*/<>=!&|]{2}|.[\udc00-\udfff])$/.test(text.slice(at - 1, at + 1));
+  while (splits(line, head) || splits(other, head)) head--;
+  while (splits(line, line.length - tail) || splits(other, other.length - tail)) tail--;
+  const end = line.length - tail;
   return [line.slice(0, head), element("mark", "", line.slice(head, end)), line.slice(end)];
 }
 
@@ -160,7 +160,7 @@ function showMore() {
   byId("cases").append(...matching.slice(shown, shown + PAGE_SIZE).map(caseView));
   const left = matching.length - shown - PAGE_SIZE;
   byId("more").hidden = left <= 0;
-  byId("more").textContent = `Show more (${left.toLocaleString("en-US")} left)`;
+  byId("more").textContent = `Show more (${left} left)`;
 }
 
 /**
@@ -169,7 +169,7 @@ function showMore() {
  */
 function show(cases, unfolds) {
   matching = cases;
-  byId("shown").textContent = [cases, model.cases].map(({ length }) => length.toLocaleString("en-US")).join(" of ");
+  byId("shown").textContent = `${cases.length} of ${model.cases.length}`;
   byId("cases").replaceChildren();
   showMore();
   cases.slice(0, UNFOLDED).forEach((item, index) =>
