@@ -80,7 +80,8 @@ async function run(request: HostRequest): Promise<HostReply> {
   if (due.length === 0) reporter.onTestRunEnd([], []);
   else setUp = await globalSetup.around(request, () => vitest.runTestSpecifications(due));
   if (!setUp) return { exitCode: 1, spent: true, refused: "the global setup failed" };
-  return refusal() || { exitCode: logOutcome(request) || due.length === 0 ? 1 : 0, spent: leftChildRunning(request) };
+  const failed = logOutcome(request) || (due.length === 0 && !vitest.config.passWithNoTests);
+  return refusal() || { exitCode: failed ? 1 : 0, spent: leftChildRunning(request) };
 }
 
 /** Logs each failure, since Vitest's own reporters cost more than most runs, and says whether there was one. */

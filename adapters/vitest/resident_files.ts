@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { esmLoader } from "../js/isolation/internals.ts";
 import { allProjects } from "./overrides.ts";
-import type { GraphNode, Vitest } from "./types.ts";
+import type { ModuleGraph, Vitest } from "./types.ts";
 
 const VITE_FRAME = /\/node_modules\/(vite|rolldown-vite|vitest)\//;
 const commonJs = createRequire(import.meta.url).cache;
@@ -48,17 +48,17 @@ export class ResidentFiles {
         config.configFile === path || config.configFileDependencies.includes(path) ||
         // Vitest loads the global setup and custom environments through this environment.
         environments.__vitest__?.moduleGraph.fileToModulesMap.has(path) ||
-        Object.values(environments).some(({ moduleGraph }) =>
-          [...moduleGraph.fileToModulesMap.get(path) ?? []].some(isWatchedByPlugin)
-        )
+        Object.values(environments).some(({ moduleGraph }) => isWatchedByPlugin(path, moduleGraph))
       )
     );
   }
 }
 
 /** A plug-in's `addWatchFile` makes an edge in the graph that no import accounts for. */
-function isWatchedByPlugin({ url, importers }: GraphNode): boolean {
-  return [...importers].some(({ transformResult: result }) =>
-    result && ![...result.deps ?? [], ...result.dynamicDeps ?? []].some((each) => each.endsWith(url))
-  );
+function isWatchedByPlugin(path: string, { fileToModulesMap, urlToModuleMap }: ModuleGraph): boolean {
+  const isImport = (url: string) => urlToModuleMap.get(url)?.file === path || path.endsWith(url.replace(/^\/@fs/, ""));
+  return [...fileToModulesMap.get(path) ?? []].flatMap((node) => [...node.importers])
+    .some(({ transformResult: result }) =>
+      result && ![...result.deps ?? [], ...result.dynamicDeps ?? []].some(isImport)
+    );
 }

@@ -121,15 +121,19 @@ export interface WorkerGlobal {
 }
 
 export interface GraphNode {
-  url: string;
   file: string | null;
   importers: Set<GraphNode>;
   transformResult: { deps?: string[]; dynamicDeps?: string[] } | null;
 }
 
+export interface ModuleGraph {
+  fileToModulesMap: Map<string, Set<GraphNode>>;
+  urlToModuleMap: Map<string, GraphNode>;
+}
+
 export interface ViteServer {
   config: { configFile?: string; configFileDependencies: string[] };
-  environments: Record<string, { moduleGraph: { fileToModulesMap: Map<string, Set<GraphNode>> } }>;
+  environments: Record<string, { moduleGraph: ModuleGraph }>;
 }
 
 export interface ProjectConfig {
@@ -177,6 +181,7 @@ export interface Vitest {
   config: ProjectConfig & {
     changed?: unknown;
     shard?: unknown;
+    passWithNoTests?: boolean;
     dangerouslyIgnoreUnhandledErrors: boolean;
     snapshotOptions: { updateSnapshot: string };
     sequence: { seed?: number; sequencer: new (vitest: Vitest) => object };

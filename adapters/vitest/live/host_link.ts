@@ -3,8 +3,9 @@ import type { FetchResult, Rpc } from "../types.ts";
 import type { ToHost, ToWorker } from "./messages.ts";
 import { TransformCache } from "./transform_cache.ts";
 
-// Tests stub `process.send`.
+// Tests stub `process.send`, and spy on the streams.
 export const post: (message: ToHost | object) => void = process.send!.bind(process);
+const write = { stdout: process.stdout.write.bind(process.stdout), stderr: process.stderr.write.bind(process.stderr) };
 
 /** Progress that only Vitest's reporters want. The runner writes the events itself. */
 const UNSENT = ["onQueued", "onCollected", "onTaskUpdate", "snapshotSaved", "fetchWarmModules"];
@@ -42,7 +43,7 @@ export class HostLink {
       onTaskArtifactRecord: (_test, artifact) => Promise.resolve(artifact),
       onUserConsoleLog: (log) => {
         const { type, content } = log as { type: "stdout" | "stderr"; content: string };
-        process[type].write(content);
+        write[type](content);
         return Promise.resolve();
       },
     };

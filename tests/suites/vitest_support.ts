@@ -1,0 +1,35 @@
+import type { Project } from "../support/project.ts";
+
+export const CURRENT = ["npm:current", "node>=22"];
+export const OLDEST = ["npm:oldest"];
+
+export interface Row {
+  id: string;
+  /** The file, the old text and the new. */
+  edit: [string, string, string];
+  /** One ID or more. */
+  fails: string | string[];
+  verdict: string;
+  options?: object;
+  select?: "all" | "expected";
+}
+
+/** Writes a config with one fault for each row, and gives the verdicts to expect. */
+export function declare(project: Project, rows: Row[], suite = "h.vitest()"): Record<string, string> {
+  const json = JSON.stringify;
+  const cases = rows.map(({ id, edit, fails, options = {}, select = "expected" }) =>
+    `h.fault("${id}", {
+      description: "${id}",
+      edits: [h.replace(...${json(edit)})],
+      expect: h.failsTests(${json(fails)}, ${json(options)}),
+      select: "${select}",
+    })`
+  );
+  project.write({ "package.json": '{"type":"module"}' }).config(`{ test: ${suite}, cases: [${cases}] }`);
+  return Object.fromEntries(rows.map((row) => [row.id, row.verdict]));
+}
+
+export const only = (...ids: string[]) => ids.flatMap((id) => ["--case", id]);
+
+export const pick = (verdicts: Record<string, string>, ...ids: string[]) =>
+  Object.fromEntries(ids.map((id) => [id, verdicts[id]]));
