@@ -14,7 +14,7 @@ interface TestTask extends Task {
   /** Its file's number, then its place at each level, joined by `_`. */
   id: string;
   file: { filepath: string };
-  result?: { state?: string; errors?: unknown[] };
+  result?: { state?: string; errors?: unknown[]; retryCount?: number };
 }
 
 interface BunTest {
@@ -49,7 +49,7 @@ aroundEach?.(async (run, { task }) => {
   };
   emit(request, note);
   // A retry that passes must not make the run pass.
-  if (note.error) process.exitCode = 1;
+  if (task.result?.retryCount) process.exitCode = 1;
 });
 
 /** Bun's report knows no group without a name. */

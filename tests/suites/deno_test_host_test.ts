@@ -40,6 +40,8 @@ Deno.test("clean", async () => {
   assert.equal(new Set(readFileSync(processes, "utf8").trim().split("\n")).size, 1);
 }, ["deno"]);
 
+type Mutant = { location: { start: { line: number } }; replacement: string; status: string };
+
 for (const [path, options] of [["warm", "{}"], ["cold", '{ permissions: "none" }']]) {
   scenario(`deno test (${path}): a sweep needs no permission, and checks no types`, async (project) => {
     project.write({
@@ -62,15 +64,10 @@ Deno.test("prepared", () => check(four === 4));
     }).config("{ test: h.denoTest() }");
     const { output, code, stderr } = await project.campaign(["sweep", "rules.ts"]);
     assert.equal(code, 0, stderr);
-    const { mutants } = JSON.parse(readFileSync(join(output, "mutation.json"), "utf8")).files["rules.ts"];
-    const statusOf = (text: string) =>
-      mutants.find((each: { replacement: string }) => each.replacement.includes(text))?.status;
-    assert.deepEqual(["1 - 2", "n <= LIMIT", "n / 2", "n - 7", "i--"].map(statusOf), [
-      "Killed",
-      "Killed",
-      "Killed",
-      "NoCoverage",
-      "Timeout",
-    ]);
+    const mutants: Mutant[] = JSON.parse(readFileSync(join(output, "mutation.json"), "utf8")).files["rules.ts"].mutants;
+    const statuses = ["-", "<=", "/", "-", "--"].map((text, index) =>
+      mutants.find(({ location, replacement }) => location.start.line === index + 1 && replacement === text)?.status
+    );
+    assert.deepEqual(statuses, ["Killed", "Killed", "Killed", "NoCoverage", "Timeout"]);
   }, ["deno"]);
 }

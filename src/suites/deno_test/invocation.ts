@@ -1,5 +1,4 @@
 // How the project would call `deno test`, less whatever would falsify evidence.
-import { resolve } from "node:path";
 import type { SuiteSetting } from "../adapter.ts";
 import { type CommandLine, type Flag, isPermission, parseCommandLine } from "./flags.ts";
 import { configsOf, type DenoConfig, testTaskFlags } from "./project_config.ts";
@@ -13,7 +12,7 @@ const FROM_TASK =
 
 const subject = ({ name }: Flag) => name.replace(/^no-/, "");
 
-/** Its `paths` are absolute and hold the suite's `files`. Its `flags` hold no permission. */
+/** Its `paths` hold the suite's `files`. Its `flags` hold no permission. */
 export interface Invocation extends CommandLine {
   permissions: Flag[];
   configs: DenoConfig[];
@@ -36,14 +35,10 @@ export function invocationOf(setting: SuiteSetting): Invocation {
     flags: [...flags, ...setting.ignoreTypes ? [{ name: "no-check" }] : [], { name: "no-prompt" }],
     permissions,
     configs,
-    paths: [...setting.files, ...own.paths].map((path) => absolutePattern(cwd, path)),
+    paths: [...setting.files.map((path) => path.replace(/^-/, "./-")), ...own.paths],
     // The snapshots of `@std/testing` look for these.
     scriptArguments: own.scriptArguments.filter((word) => word !== "-u" && word !== "--update"),
   };
-}
-
-export function absolutePattern(directory: string, pattern: string): string {
-  return pattern.startsWith("!") ? `!${resolve(directory, pattern.slice(1))}` : resolve(directory, pattern);
 }
 
 /** The arguments of `deno test` that follow its flags. */
