@@ -71,6 +71,8 @@ export class Sandbox {
     const { getSerializers } = load<{ getSerializers(): unknown[] }>("jest-snapshot");
     this.#serializers = { current: getSerializers, original: [...getSerializers()] };
 
+    // Each run brings its own.
+    for (const name of Object.keys(global.process.env)) if (name.startsWith("HENI_")) delete global.process.env[name];
     this.#snapshot = new RealmSnapshot(environment.getVmContext()!);
     this.#snapshot.add(jestExpect, 1);
     this.#snapshot.add(Reflect.get(global, MATCHERS), 2);
