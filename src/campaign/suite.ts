@@ -1,5 +1,5 @@
 // What a case runs, with its names looked up and its programs found.
-import { basename, join, normalize, resolve } from "node:path";
+import { basename, dirname, join, normalize, resolve } from "node:path";
 import { adapterOptions } from "../manifest/rules.ts";
 import type { AdapterName, Case, Command, Manifest, Resource } from "../manifest/types.ts";
 import { findProgram, isExecutable, searchPath } from "../process/find_program.ts";
@@ -102,7 +102,10 @@ export class Suites {
     const path = searchPath({ PATH: command.environment.PATH ?? Deno.env.get("PATH") });
     const own = [
       ...ancestors(cwd).map((directory) => join(directory, "node_modules", ".bin")),
-      ...this.snapshot.environments.map(({ source }) => join(source, "bin")),
+      // Those of tox and nox hold an installed copy of the project, which no edit reaches.
+      ...ancestors(cwd).flatMap((directory) =>
+        this.snapshot.environments.filter(({ source }) => dirname(source) === directory)
+      ).map(({ source }) => join(source, "bin")),
     ];
     const program = executable.includes("/")
       ? [resolve(cwd, executable)].find(isExecutable)

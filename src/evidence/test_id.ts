@@ -19,7 +19,9 @@ export function unescapeName(part: string): string {
  * ```
  */
 export function testId(file: string, ...names: string[]): string {
-  return [file.replace(/^(\.\/)+/, ""), ...names.map(escapeName)].join("/");
+  // Go's root package has no folder.
+  const path = file.replace(/^(\.(\/|$))+/, "");
+  return [...path ? [path] : [], ...names.map(escapeName)].join("/");
 }
 
 /** Numbers repeated IDs from the second on (`twin`, `twin~2`), in the order given. */

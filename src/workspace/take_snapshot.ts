@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { setImmediate as pause } from "node:timers/promises";
 import type { Manifest } from "../manifest/types.ts";
+import { searchPath } from "../process/find_program.ts";
 import { runScript, shellWord } from "../process/tool.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import { childPath, directoryAt, type DirectoryEntry, type Entry, type FileEntry, newDirectory } from "./entry.ts";
@@ -80,6 +81,7 @@ class Walk {
       directoryAt(snapshot.tree, relative(base, dirname(installed))).children
         .set("node_modules", this.#nodeModules(installed, at));
     }
+    await this.#addActivatedEnvironments();
     if (repository) {
       const view = directoryAt(snapshot.tree, relative(base, join(repository.top, ".git")));
       const storeText = (text: string, path: string): FileEntry => (
@@ -88,6 +90,20 @@ class Walk {
       await addGitView(view, { repository, top, scratch }, { storeFile: this.#store.bind(this), storeText });
     }
     return snapshot;
+  }
+
+  /** A Python environment outside the project needs a mirror too, if it is on `PATH` and leads into the project. */
+  async #addActivatedEnvironments(): Promise<void> {
+    const { tree, environments, surroundings: { top } } = this.snapshot;
+    const prefixes = searchPath({ PATH: Deno.env.get("PATH") }).filter((directory) => /^\/.*\/bin\/?$/.test(directory))
+      .map((directory) => dirname(directory));
+    for (const source of new Set(prefixes)) {
+      if (isInside(source, top) || !isEnvironment(source)) continue;
+      if (!(await import("./python_environment.ts")).pointsInto(source, top)) continue;
+      const environment = { kind: "environment", path: `.heni-environment-${environments.length}`, source } as const;
+      environments.push(environment);
+      tree.children.set(environment.path, environment);
+    }
   }
 
   async #fill(directory: DirectoryEntry, parent: Place): Promise<void> {
