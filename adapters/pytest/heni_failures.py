@@ -74,6 +74,7 @@ def describe(error, item, request):
     first, *causes = [
         {"name": type(each).__name__, "message": message_of(each), "assertion": is_check(each, item, request)}
         for each in family(error)
+        if not is_doctest(each, "UnexpectedException")
     ]
     return dict(first, causes=causes)
 
@@ -81,8 +82,6 @@ def describe(error, item, request):
 def message_of(error):
     if is_doctest(error, "DocTestFailure"):
         text = "%sExpected:\n%sGot:\n%s" % (error.example.source, error.example.want, error.got)
-    elif is_doctest(error, "UnexpectedException"):
-        text = error.example.source
     else:
         try:
             text = str(error)

@@ -80,12 +80,14 @@ def replay_record(item, error, replay):
     errors = list(family(error))
     if not holders(item) or any(is_a(each, "HypothesisException") for each in errors):
         return None
+    if "token" in replay:
+        return {"token": replay["token"], "generator": generator(), "counterexample": []}
     # Of several distinct failures, the one that makes this a detection.
     for each in sorted(errors, key=lambda each: not isinstance(each, AssertionError)):
         notes = getattr(each, "__notes__", [])
         blob = BLOB.search("\n".join(notes))
-        token = blob.group(1) if blob else EXPLICIT_TOKEN if any(map(EXPLICIT.match, notes)) else replay.get("token")
-        if token is not None and notes:
+        if blob or any(map(EXPLICIT.match, notes)):
+            token = blob.group(1) if blob else EXPLICIT_TOKEN
             counterexample = [note for note in notes if not BLOB.search(note)]
             return {"token": token, "generator": generator(), "counterexample": counterexample}
     return None

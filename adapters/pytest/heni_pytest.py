@@ -6,6 +6,9 @@ import sys
 
 import pytest
 
+if int(pytest.__version__.split(".")[0]) < 7:
+    sys.exit("Heni needs pytest 7 or later, and this is %s. Run: python -m pip install -U pytest" % pytest.__version__)
+
 import heni_code_cache
 from heni_recorder import Recorder
 from heni_selection import Selection

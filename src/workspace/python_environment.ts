@@ -40,9 +40,9 @@ export async function mirrorEnvironment(
         links.push({ path, target: (isInterpreter ? within(source, target, destination) : move(target)) ?? target });
       } else if (entry.isDirectory() && MIRRORED.test(name)) {
         mirror(name, copiersFor(name));
-      } else if (entry.isDirectory() && isEditableRecord(from)) {
+      } else if (entry.isDirectory() && (directory.includes(".dist-info") || isEditableRecord(from))) {
         // An installer that renews this install must not delete the original's record through a link.
-        fs.cpSync(from, path, { recursive: true });
+        mirror(name, () => readBytes);
       } else {
         const content = entry.isFile() ? copies(entry.name)?.(from) : undefined;
         if (content === undefined) links.push({ path, target: from });
@@ -58,7 +58,7 @@ export async function mirrorEnvironment(
     return (name) => pointers.has(name) ? (path) => relocatePointer(path, readText(path), move) : undefined;
   };
 
-  mirror("", (name) => name === "pyvenv.cfg" ? (path) => fs.readFileSync(path) : undefined);
+  mirror("", (name) => name === "pyvenv.cfg" ? readBytes : undefined);
   await link(links);
 }
 
@@ -86,6 +86,7 @@ export function pointsInto(environment: string, root: string): boolean {
 /** Gives a file's private content, or `undefined` if it can be shared. */
 type Copier = (path: string) => string | Uint8Array | undefined;
 
+const readBytes = (path: string) => fs.readFileSync(path);
 const readText = (path: string) => fs.readFileSync(path, "utf8");
 
 /** The place of `path` under `replacement`, if it is under `directory`. */

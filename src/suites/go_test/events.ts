@@ -33,8 +33,12 @@ const KEPT = 2 ** 17;
 export class Transcript {
   #head = "";
   #tail = "";
+  #midLine = false;
 
   add(text: string): void {
+    // Go's own lines start anew, even after a test's output that has no line end.
+    if (this.#midLine && /^(--- |=== |PASS\n|FAIL\n)/.test(text)) text = `\n${text}`;
+    if (text !== "") this.#midLine = !text.endsWith("\n");
     if (this.#head.length < KEPT) this.#head += text;
     else if ((this.#tail += text).length > 4 * KEPT) this.#tail = this.#tail.slice(-2 * KEPT);
   }

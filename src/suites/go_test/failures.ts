@@ -61,7 +61,7 @@ function isWrittenInTest({ message, stack }: Panic, directory: string): boolean 
 /** The failure of a test that ended by itself, or `undefined` if it failed only because a child did. */
 export function ownFailure(test: GoTest, hasFailedChild: boolean, directory: string): TestFailure | undefined {
   if (hasFailedChild && !reportsError(test, directory)) return undefined;
-  const output = String(test.output).replace(FRAMING, "").trim();
+  const output = ownOutput(test).replace(FRAMING, "").trim();
   const message = output.length > MOST_CHARACTERS
     ? `${output.slice(0, MOST_CHARACTERS / 2)}\n${output.slice(-MOST_CHARACTERS / 2)}`
     : output;
@@ -76,13 +76,17 @@ export function ownFailure(test: GoTest, hasFailedChild: boolean, directory: str
 
 /** Go prints `t.Log` and `t.Error` alike, so the line that each names is read. */
 function reportsError(test: GoTest, directory: string): boolean {
-  const [output] = String(test.output).split(/^--- FAIL: .*\npanic: /m);
-  const places = new Set(output.match(/(?<=^ {4})[^\s:][^:\n]*\.go:\d+(?=: )/gm));
+  const places = new Set(ownOutput(test).match(/(?<=^ {4})[^\s:][^:\n]*\.go:\d+(?=: )/gm));
   return [...places].some((place) => {
     const [file, line] = place.split(":");
     const code = sourceLine(directory, file, Number(line));
     return !/\.Logf?\(/.test(code) || /\b(t|tb|f)\.(Error|Fatal|Fail)/.test(code);
   });
+}
+
+/** Go adds a subtest's panic to the output of its top-level test. */
+function ownOutput(test: GoTest): string {
+  return String(test.output).split(/^--- FAIL: .*\npanic: /m)[0];
 }
 
 function sourceLine(directory: string, file: string, line: number): string {

@@ -1,9 +1,7 @@
 // `go test`, through its JSON events.
-import { existsSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { relative } from "node:path";
 import type { Problem, SuiteEvidence } from "../../evidence/suite_evidence.ts";
 import { numberRepeats } from "../../evidence/test_id.ts";
-import { Refusal } from "../../refusal.ts";
 import type { Adapter, Attempt } from "../adapter.ts";
 import { flagValue, namePattern, parseArguments } from "./command_line.ts";
 import { EventReader, type PackageRun } from "./events.ts";
@@ -16,18 +14,10 @@ const OLDEST_MINOR = 21;
 const MOST_PANICS = 25;
 /** Linux takes no longer argument. */
 const LONGEST_PATTERN = 120_000;
+const NO_TESTS = /^no packages to test$/m;
 
 export const adapter: Adapter = {
   installHint: "Install Go from https://go.dev/dl and put it on PATH.",
-
-  verify({ program }) {
-    const file = join(dirname(dirname(Deno.realPathSync(program))), "VERSION");
-    if (Deno.permissions.querySync({ name: "read", path: file }).state !== "granted" || !existsSync(file)) return;
-    const [version, minor] = /^go1\.(\d+)\S*/.exec(Deno.readTextFileSync(file)) ?? [];
-    if (Number(minor) < OLDEST_MINOR) {
-      throw new Refusal(`Heni needs Go 1.${OLDEST_MINOR} or later, and ${program} is ${version}. ${this.installHint}`);
-    }
-  },
 
   async run(attempt) {
     const evidence: SuiteEvidence = { tests: [], problems: [] };
@@ -45,11 +35,19 @@ export const adapter: Adapter = {
       }
       if (exit.cutShort || attempt.bail && evidence.tests.some((test) => test.failure)) break;
     }
+    const tooOld = evidence.tests.length === 0 && attempt.edited.length === 0 && await versionProblem(attempt);
+    if (tooOld) evidence.problems.unshift(tooOld);
     return { ...evidence, tests: numberRepeats(evidence.tests) };
   },
 };
 
-const NO_TESTS = /^no packages to test$/m;
+/** Asked only when nothing ran, which is what an old `go` makes of Heni's flags. */
+async function versionProblem(attempt: Attempt): Promise<Problem | undefined> {
+  const { stdout } = await attempt.exec({ program: attempt.program, arguments: ["version"], query: true });
+  const [version, minor] = /go1\.(\d+)\S*/.exec(stdout) ?? [];
+  const message = `Heni needs Go 1.${OLDEST_MINOR} or later, and this is ${version}. ${adapter.installHint}`;
+  return Number(minor) < OLDEST_MINOR ? { kind: "load", message } : undefined;
+}
 
 /** A panic ends the process, so the tests that it cut off run again, without those that are done. */
 async function finishPackage(

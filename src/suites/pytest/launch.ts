@@ -16,7 +16,7 @@ export async function pytestLaunch(setting: SuiteSetting): Promise<Required<Laun
     program,
     arguments: [...script, ...setting.arguments.toSpliced(end, 0, "-p", "heni_pytest"), ...expandFiles(setting)],
     environment: {
-      PYTHONPATH: [plugin, ...importPath(setting)].join(delimiter),
+      PYTHONPATH: [plugin, setting.environment.PYTHONPATH].filter(Boolean).join(delimiter),
       PYTHONDONTWRITEBYTECODE: "1",
       PYTHONPYCACHEPREFIX: "",
       HENI_PYTHON_CACHE: cache,
@@ -36,13 +36,4 @@ function commandOf({ program, cwd, root }: SuiteSetting): string[] {
   };
   const environment = [cwd, root].flatMap((base) => [join(base, ".venv"), join(base, "venv")]).find(inherits);
   return environment && basename(program) === "pytest" ? [join(environment, "bin", "python"), program] : [program];
-}
-
-/** The user's `PYTHONPATH`, with the workspace in the checkout's place. */
-function importPath({ environment, checkout, root }: SuiteSetting): string[] {
-  const entries = environment.PYTHONPATH ? environment.PYTHONPATH.split(delimiter) : [];
-  return entries.map((entry) => {
-    const copy = root + entry.slice(checkout.length);
-    return `${entry}/`.startsWith(`${checkout}/`) && existsSync(copy) ? copy : entry;
-  });
 }
