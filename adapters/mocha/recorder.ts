@@ -41,7 +41,9 @@ export class Recorder {
     if (message.endsWith("skip; aborting execution")) return;
     // A test may listen, with checks of its own, to a server or a socket that a hook opened.
     const isOwn = origin?.type === "hook" && /Assertion/.test(name) || origin === this.#runner.currentRunnable;
-    if (!origin || !isOwn || this.#runner.state !== "running") this.problem("stray", thrown);
+    if (origin && isOwn && this.#runner.state === "running") return;
+    this.#results.trustsHooks = false;
+    this.problem("stray", thrown);
   }
 
   watch(runner: Runner): void {
@@ -60,7 +62,8 @@ export class Recorder {
     runner.on("hook", (hook) => hook.title.startsWith('"after all"') && this.#enter(undefined));
     runner.on("pass", (test) => this.#results.passed(test));
     runner.on("fail", (runnable, error) => {
-      if (!this.#results.failed(runnable, error)) this.problem(runnable.type === "hook" ? "hook" : "stray", error);
+      if (this.#results.failed(runnable, error)) return;
+      this.problem(runnable.type === "hook" && this.#results.trustsHooks ? "hook" : "stray", error);
     });
     runner.once("end", () => {
       this.#stopped = true;
@@ -70,6 +73,7 @@ export class Recorder {
 
   /** Writes what is known, when the process is about to end. */
   finish(): void {
+    if (!this.#runner && !this.#stopped) this.problem("load", "Mocha stopped before it ran any test.");
     this.#writeResults();
     this.#enter(undefined);
     if (this.#reach) emit(this.#request, { type: "reached", points: [...new Set(this.#outside.flat())] });

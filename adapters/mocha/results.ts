@@ -14,6 +14,8 @@ export function fileOf(test: Runnable): string {
 export class Results {
   readonly #events = new Map<Runnable, TestEvent>();
   #lastStarted: Runnable | undefined;
+  /** Once Mocha has blamed a bystander, that one goes on beside what follows, and hooks fail through no fault. */
+  trustsHooks = true;
 
   /** A test counts as skipped until it is heard of again. */
   of(test: Runnable): TestEvent {
@@ -41,10 +43,10 @@ export class Results {
   failed(runnable: Runnable, thrown: unknown): boolean {
     const error = errorFacts(thrown);
     const isHook = runnable.type === "hook";
-    const blame = TIMEOUT.test(error.message) ? "timeout" : isHook ? "hook" : undefined;
+    const blame = TIMEOUT.test(error.message) ? "timeout" : isHook && this.trustsHooks ? "hook" : undefined;
     const tests = isHook ? this.#servedBy(runnable) : runnable.type === "test" ? [runnable] : [];
     for (const event of tests.map((test) => this.of(test))) {
-      if (event.status !== "failed" || (isHook && !event.blame)) {
+      if (event.status !== "failed" || (blame === "hook" && !event.blame)) {
         Object.assign(event, { status: "failed", error, blame });
       }
     }

@@ -10,7 +10,9 @@ export function onTestPrototype(callback: (prototype: Test) => void): void {
     init(_id, type, _trigger, resource) {
       if (type !== "Test" || !("createSubtest" in resource)) return;
       hook.disable();
-      callback(Object.getPrototypeOf(resource));
+      let prototype = resource;
+      while (!Object.hasOwn(prototype, "createSubtest")) prototype = Object.getPrototypeOf(prototype);
+      callback(prototype as Test);
     },
   }).enable();
 }

@@ -19,7 +19,11 @@ if (isMainThread && (isShared || !execArgv.includes("--test"))) {
   }
 
   const request = readRequest();
-  const recorder = new Recorder(request, process.argv[1], !isShared && !execArgv.includes("--test-only"));
+  const recorder = new Recorder(
+    request,
+    isShared ? "" : process.argv[1],
+    !isShared && !execArgv.includes("--test-only"),
+  );
   replayFastCheck(globalThis, request);
   onTestPrototype((prototype) => observe(prototype, () => recorder));
   process.on("uncaughtExceptionMonitor", (error, origin) => recorder.uncaught(error, origin));

@@ -50,7 +50,7 @@ export class Recorder {
   }
 
   starting(test: Test): void {
-    if (!test.parent || test.root !== this.root) return;
+    if (!test.parent || test.root !== (this.root ??= test.root)) return;
     this.#hasStarted = true;
     if (this.#isBailing && this.#isDeclarative(test.parent)) {
       Object.assign(test, { skipped: true, fn() {}, expectedAssertions: undefined });
@@ -104,7 +104,7 @@ export class Recorder {
   /** To Node, a script that does not use node:test is one test, which passes by exiting with 0. */
   #fileEvents(exitCode: number): RunEvent[] {
     const error = this.#crash ? errorFacts(this.#crash.error) : { name: "", message: `It exited with ${exitCode}.` };
-    const isScript = !this.root && !readFileSync(this.#file, "utf8").includes("node:test");
+    const isScript = !this.root && this.#file !== "" && !readFileSync(this.#file, "utf8").includes("node:test");
     if (isScript && (!this.#crash || /Assertion/.test(error.name))) {
       const outcome: Outcome = exitCode === 0 ? { status: "passed" } : { status: "failed", error };
       return [{ type: "test", file: this.#file, names: [], ...outcome }];
