@@ -32,6 +32,7 @@ export type { Case, Command, Manifest, Resource } from "./src/manifest/types.ts"
 export { Refusal } from "./src/refusal.ts";
 export { exitCodeOf } from "./src/report/exit_code.ts";
 export { recover } from "./src/report/journal.ts";
+export { merge, type MergeOptions } from "./src/report/merge.ts";
 export { render, REPORT_FORMATS, type ReportFormat } from "./src/report/render.ts";
 export { readReport } from "./src/report/stored.ts";
 export type * from "./src/report/types.ts";

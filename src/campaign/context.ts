@@ -12,7 +12,7 @@ import type { Snapshot } from "../workspace/snapshot.ts";
 import { sourceRootOf } from "../workspace/surroundings.ts";
 import { takeSnapshot } from "../workspace/take_snapshot.ts";
 import { claimTemporaryDirectory, newTemporaryPath } from "../workspace/temporary.ts";
-import { Workspace } from "../workspace/workspace.ts";
+import { placeOfCopy, Workspace } from "../workspace/workspace.ts";
 import { inheritedEnvironment } from "./environment.ts";
 import { Experience } from "./experience.ts";
 import { Gate } from "./gate.ts";
@@ -38,6 +38,7 @@ export class RunContext implements AsyncDisposable {
   /** Replaced once there is a journal to write notices to. */
   notice = (message: string): void => this.progress({ type: "notice", message });
   #names = 0;
+  readonly #workspacePaths: RegExp;
 
   private constructor(
     readonly campaign: Campaign,
@@ -53,6 +54,9 @@ export class RunContext implements AsyncDisposable {
     this.assets = new AssetDirectory(join(temporary, "adapters"));
     this.workers = options.jobs ?? this.manifest.execution.workers ?? Math.min(256, availableParallelism());
     this.signal = AbortSignal.any([this.#stopper.signal, options.signal ?? []].flat());
+    const root = join(placeOfCopy(snapshot), snapshot.rootPath, "/");
+    const spellings = [root, encodeURI(root)].map(RegExp.escape).join("|");
+    this.#workspacePaths = new RegExp(`(file://)?${RegExp.escape(temporary)}/w\\d+/(${spellings})`, "g");
     const { commands, resources } = this.manifest;
     for (const { environment } of [{ environment: this.inherited }, ...Object.values(commands), ...resources]) {
       this.secrets.addEnvironment(environment);
@@ -94,6 +98,11 @@ export class RunContext implements AsyncDisposable {
       build || SCRIPT_RUNNERS.test(basename(test?.command.executable ?? ""))
     );
     return mayInstall ? "copy" : this.snapshot.hasWorkspacePackages ? "hard-link" : "link";
+  }
+
+  /** Text fit for a report: no secret, and paths from the source root in place of a workspace's. */
+  presentable(text: string): string {
+    return this.secrets.mask(text).replace(this.#workspacePaths, "");
   }
 
   progress(event: Progress): void {

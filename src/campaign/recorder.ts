@@ -1,5 +1,6 @@
 // Writes a run's output directory: its logs, its journal and, at the end, its reports.
 import { Buffer } from "node:buffer";
+import { createHash } from "node:crypto";
 import { join, relative } from "node:path";
 import { type CaseEvidence, failedTests, stagesOf } from "../evidence/case_evidence.ts";
 import { baselineFailure } from "../evidence/verdict/baseline.ts";
@@ -25,7 +26,7 @@ export class Recorder implements StepListener {
   readonly #ledger: Ledger;
   readonly #journal: Journal;
   readonly #startedMs = performance.now();
-  readonly #failuresSeen = new Map<string, string>();
+  readonly #failuresSeen = new Set<string>();
   #isBroken = false;
   #logCount = 0;
 
@@ -90,7 +91,7 @@ export class Recorder implements StepListener {
       .map((stage) => this.#summarise(stage as Stage));
     const { diff, line } = describeChanges(changes);
     let result: CaseResult = {
-      ...resultOf(outline, evidence, secrets),
+      ...resultOf(outline, evidence, this.context),
       line,
       diff: diff && secrets.mask(diff),
       stages,
@@ -106,8 +107,9 @@ export class Recorder implements StepListener {
       result.verdict === "not-run" && !stopped && evidence.baseline &&
       baselineFailure(evidence.baseline, evidence.claim)
     ) {
-      const isNew = !this.#failuresSeen.has(baselineKey);
-      const key = this.#failuresSeen.getOrInsert(baselineKey, `baseline ${result.caseId}`);
+      const key = `baseline ${createHash("sha256").update(baselineKey).digest("hex").slice(0, 12)}`;
+      const isNew = !this.#failuresSeen.has(key);
+      this.#failuresSeen.add(key);
       const failure = {
         message: isNew ? result.reason : "",
         caseIds: [result.caseId],

@@ -2,9 +2,9 @@ import { type CaseEvidence, executedIds, failedTests } from "../evidence/case_ev
 import { declaredTests } from "../evidence/expectation.ts";
 import type { TestResult } from "../evidence/suite_evidence.ts";
 import { catchingTest, judge } from "../evidence/verdict/judge.ts";
-import type { Secrets } from "../process/secrets.ts";
 import type { CaseOutline } from "../report/schema.ts";
 import type { CaseResult, ObservedFailure } from "../report/types.ts";
+import type { RunContext } from "./context.ts";
 
 const MOST_OTHER_FAILURES = 100;
 const MOST_TESTS_NAMED = 20;
@@ -15,8 +15,8 @@ export function observedFailure({ id, failure }: TestResult): ObservedFailure {
 }
 
 /** The verdict on a case and what a reader needs beside it, with no secret. Its stages and diff are added later. */
-export function resultOf(outline: CaseOutline, given: CaseEvidence, secrets: Secrets): Omit<CaseResult, "stages"> {
-  const mask = <T extends string | undefined>(text: T) => (text && secrets.mask(text)) as T;
+export function resultOf(outline: CaseOutline, given: CaseEvidence, context: RunContext): Omit<CaseResult, "stages"> {
+  const mask = <T extends string | undefined>(text: T) => (text && context.presentable(text)) as T;
   const { claim, baseline, candidate } = given;
   const { verdict, detection, reason, advice, errors } = judge(given);
   const shown = (test: TestResult) => {

@@ -48,7 +48,7 @@ export async function run(source?: CampaignSource, options: RunOptions = {}): Pr
     );
   }
   return await conduct(campaign, options, async (context) => {
-    const { work, shard } = takeShard(selected, options.shard, campaign.manifest);
+    const { work, shard } = takeShard(selected, options.shard, selected);
     const cases = await planCases(context, work);
     return {
       facts: { kind: "run", shard },

@@ -18,6 +18,7 @@ const COMMANDS: Partial<Record<CommandName, () => Promise<{ execute(context: Com
   tests: () => import("./commands/tests.ts"),
   compile: () => import("./commands/compile.ts"),
   report: () => import("./commands/report.ts"),
+  merge: () => import("./commands/merge.ts"),
 };
 
 const invocation: Invocation = JSON.parse(Deno.args[0]);

@@ -1,12 +1,11 @@
 import { Buffer } from "node:buffer";
 import { closeSync, existsSync, openSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { Refusal } from "../refusal.ts";
-import { isInside } from "../workspace/surroundings.ts";
 import { Ledger, type RunEvent } from "./ledger.ts";
 import { JOURNAL, REPORT } from "./output_directory.ts";
 import { type JournalRecord, journalRecordSchema } from "./schema.ts";
-import { parseStored, runDirectory } from "./stored.ts";
+import { parseStored, runDirectory, verifiedLogs } from "./stored.ts";
 import type { Report } from "./types.ts";
 
 /** Appends a run's events. Each is handed to the system before it is shown, so it outlives a killed Heni. */
@@ -33,20 +32,8 @@ export async function recover(directory: string): Promise<Report> {
   if (!existsSync(path)) throw new Refusal(`There is no ${JOURNAL} in ${directory}, so there is nothing to recover.`);
   const ledger = replayJournal(await Deno.readFile(path), path);
   const report = ledger.report(join(path, "..", REPORT), { recovered: true });
-  const { results, resourceSteps, failures } = report.result;
-  const named = [...results.flatMap(({ stages }) => stages), ...resourceSteps, ...failures].flatMap(({ logs }) => logs);
-  for (const log of new Set(named)) checkLog(log, runDirectory(directory));
+  verifiedLogs(report);
   return report;
-}
-
-function checkLog(log: string, directory: string): void {
-  const path = resolve(directory, log);
-  const outside = new Refusal(`The journal names the log ${log}, which is outside ${directory}.`);
-  if (!isInside(path, directory)) throw outside;
-  if (!existsSync(path)) {
-    throw new Refusal(`The journal names the log ${log}, which is missing. Copy the run's whole directory.`);
-  }
-  if (!isInside(Deno.realPathSync(path), Deno.realPathSync(directory))) throw outside;
 }
 
 /** Reads every whole line; what follows the last line end was torn, and is ignored. */

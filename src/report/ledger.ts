@@ -38,7 +38,7 @@ export class Ledger {
       case "failure": {
         // Each event adds the cases that it names, so that the journal grows no faster than they do.
         const known = this.#failures.get(event.key);
-        if (!known) return void this.#failures.set(event.key, structuredClone(event.failure));
+        if (!known) return void this.#failures.set(event.key, { id: event.key, ...structuredClone(event.failure) });
         return event.failure.caseIds.forEach((id) => known.caseIds.push(id));
       }
       case "notice":

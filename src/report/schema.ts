@@ -87,6 +87,7 @@ const caseResult = outline.extend({
 }).meta({ id: "CaseResult", description: "The verdict on one case, with its evidence." });
 
 const runFailure = z.object({
+  id: z.string().optional().describe("The same for one failure in every shard of a run."),
   kind: z.enum(["baseline", "control", "infrastructure"]).describe("What failed."),
   message: z.string().describe("How."),
   caseIds: z.array(z.string()).describe("The cases that it affects."),

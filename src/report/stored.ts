@@ -3,6 +3,7 @@ import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { z } from "../deps/zod.ts";
 import { messageOf, Refusal } from "../refusal.ts";
+import { isInside } from "../workspace/surroundings.ts";
 import { JOURNAL, REPORT } from "./output_directory.ts";
 import { render } from "./render.ts";
 import { reportSchema } from "./schema.ts";
@@ -60,4 +61,26 @@ export async function readReport(directory: string): Promise<Report> {
     throw new Refusal(`There is no ${REPORT} in ${directory}. ${cure}`);
   }
   return { ...parseStored(reportSchema, await Deno.readTextFile(reportPath), reportPath), reportPath };
+}
+
+/** Every part of a report that names logs. */
+export function logHolders({ result }: Report): { logs: string[] }[] {
+  return [...result.results.flatMap(({ stages }) => stages), ...result.resourceSteps, ...result.failures];
+}
+
+/** The logs that a report names. One that is missing, or outside its directory, is refused. */
+export function verifiedLogs(report: Report): Set<string> {
+  const directory = dirname(report.reportPath);
+  const real = Deno.realPathSync(directory);
+  const logs = new Set(logHolders(report).flatMap((holder) => holder.logs));
+  for (const log of logs) {
+    const path = resolve(directory, log);
+    if (isInside(path, directory) && !existsSync(path)) {
+      throw new Refusal(`The log ${log} is missing from ${directory}. Copy the run's whole directory.`);
+    }
+    if (!isInside(path, directory) || !isInside(Deno.realPathSync(path), real)) {
+      throw new Refusal(`The run in ${directory} names the log ${log}, which is outside it.`);
+    }
+  }
+  return logs;
 }

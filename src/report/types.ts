@@ -137,6 +137,8 @@ export interface Report {
 
 /** A failure that is not one fault's own. */
 export interface RunFailure {
+  /** The same for one failure in every shard of a run. */
+  id?: string;
   /** What failed. */
   kind: "baseline" | "control" | "infrastructure";
   /** How. */

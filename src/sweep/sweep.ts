@@ -49,7 +49,7 @@ export async function sweep(source?: CampaignSource, options: SweepOptions = {})
     const targets = await findTargets(patterns, snapshot, options.directory ?? ".");
     const { work: faults, shard } = takeShard(await generateFaults(targets, snapshot), options.shard, [
       choice,
-      campaign.manifest.commands,
+      minScore,
     ]);
     const sources = Object.fromEntries(
       [...new Set(faults.map(({ file }) => file))].map(({ path, source }) => [path, secrets.mask(source)]),

@@ -23,7 +23,7 @@ export class Pack implements Disposable {
   /** Adds what is left of an open file. */
   append(source: Deno.FsFile, hash?: Hash): Extent {
     const offset = this.#flushed + this.#buffered;
-    for (let length; length = source.readSync(this.#buffer.subarray(this.#buffered));) {
+    for (let length; (length = source.readSync(this.#buffer.subarray(this.#buffered))) !== null;) {
       hash?.update(this.#buffer.subarray(this.#buffered, this.#buffered + length));
       if ((this.#buffered += length) === CHUNK) this.#flush();
     }

@@ -16,6 +16,11 @@ export interface Retention {
 
 export const RETAIN_NOTHING: Retention = { owner: "", paths: [] };
 
+/** Where in a workspace's directory the copy is. It keeps the project's name, which some tools read. */
+export function placeOfCopy({ surroundings }: Snapshot): string {
+  return join("in", basename(surroundings.base) || "root");
+}
+
 /** A private copy of the project, in which one role runs at a time. */
 export class Workspace {
   /** The copy of the source root. */
@@ -34,8 +39,7 @@ export class Workspace {
   #recordsReads: boolean | undefined;
 
   constructor(readonly snapshot: Snapshot, readonly directory: string, sharing: Sharing, signal?: AbortSignal) {
-    // The copy keeps the project's name, which some tools read.
-    this.#base = join(directory, "in", basename(snapshot.surroundings.base) || "root");
+    this.#base = join(directory, placeOfCopy(snapshot));
     this.root = join(this.#base, snapshot.rootPath);
     this.temporary = join(directory, "tmp");
     this.scratch = join(directory, "scratch");

@@ -1,4 +1,5 @@
-import { stripVTControlCharacters, styleText } from "node:util";
+import { styleText } from "node:util";
+import { printable } from "../formats/printable.ts";
 import type { Verdict } from "../types.ts";
 
 type Format = Parameters<typeof styleText>[0];
@@ -11,12 +12,7 @@ export function painter(color: boolean): Paint {
 
 /** Users' text, with nothing left in it that a terminal, or the CI service that reads one, would obey. */
 export function inert(text: string): string {
-  return stripVTControlCharacters(text).replaceAll("\r\n", "\n")
-    .replace(
-      /[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu,
-      (character) => `\\u{${character.codePointAt(0)!.toString(16)}}`,
-    )
-    .replace(/^([^\S\n]*):(?=:)/gm, "$1\\:").replaceAll("##[", "##\\[");
+  return printable(text).replace(/^([^\S\n]*):(?=:)/gm, "$1\\:").replaceAll("##[", "##\\[");
 }
 
 export const VERDICT_COLORS: Record<Verdict, Format> = {

@@ -1,8 +1,8 @@
 // The report as it is read in a terminal.
 import { dirname, join, relative } from "node:path";
-import type { Expectation } from "../../manifest/types.ts";
+import { expectationLines, percent, placeOf, scoreLine, severityOf } from "../formats/wording.ts";
 import type { RenderContext } from "../render.ts";
-import type { CaseResult, Report, Score, Verdict } from "../types.ts";
+import type { CaseResult, Report, Verdict } from "../types.ts";
 import { duration, inert, type Paint, painter, plural, VERDICT_COLORS } from "./style.ts";
 
 export function render(report: Report, { color }: RenderContext): string {
@@ -12,10 +12,7 @@ export function render(report: Report, { color }: RenderContext): string {
     return relative(Deno.cwd(), path).startsWith("..") ? path : relative(Deno.cwd(), path);
   };
   const { failures, notices, results } = report.result;
-  const explained = new Set(failures.filter(({ kind }) => kind === "baseline").flatMap(({ caseIds }) => caseIds));
-  const open = results.filter(({ caseId, verdict }) =>
-    verdict !== "caught" && verdict !== "not-run" && !explained.has(caseId)
-  );
+  const open = results.filter(severityOf);
   const blocks = [
     ...report.run.kind === "sweep"
       ? sweepBlocks(report, open, paint, pathOf)
@@ -61,31 +58,9 @@ export function diffLines(diff: string | undefined, paint: Paint): string[] {
   });
 }
 
-function expectedText(expect: Expectation): string {
-  switch (expect.kind) {
-    case "named-tests": {
-      const manner = expect.throws === undefined ? "" : ` with ${JSON.stringify(expect.throws)}`;
-      const message = expect.message === undefined ? "" : `, saying ${JSON.stringify(expect.message)}`;
-      return expect.failures.map((id) =>
-        `${id} fails${manner}${message}${expect.replayRequired ? ", and again when replayed" : ""}`
-      ).join("\n");
-    }
-    case "crash":
-      return `death by ${typeof expect.signal === "number" ? "signal " : ""}${expect.signal} after the probe ${
-        JSON.stringify(expect.probe)
-      }`;
-    case "control":
-      return "the unchanged source passes again";
-    default: {
-      const subject = expect.kind === "diagnostic" && expect.stage === "test" ? "test command" : "build";
-      return `the ${subject} exits with ${expect.exitCode} and prints ${JSON.stringify(expect.outputContains)}`;
-    }
-  }
-}
-
 function details(result: CaseResult, paint: Paint, pathOf: PathOf): string[] {
   return [
-    ...field("Expected", result.expect && expectedText(result.expect), paint),
+    ...field("Expected", result.expect && expectationLines(result.expect).join("\n"), paint),
     ...field("Happened", result.reason, paint),
     ...field("Input", result.replay?.counterexample.join("\n"), paint),
     ...field("Log", result.stages.at(-1)?.logs.map(pathOf).join("\n"), paint),
@@ -113,16 +88,14 @@ function declaredBlocks(results: CaseResult[], open: CaseResult[], paint: Paint,
 }
 
 function sweepBlocks({ result }: Report, open: CaseResult[], paint: Paint, pathOf: PathOf): string[][] {
-  // A hang or a module that no longer loads shows no missing test, so those are only counted.
-  const shown = open.filter(({ verdict }) => verdict !== "timed-out" && verdict !== "unexpected-build-failure");
-  const files = [...Map.groupBy(shown, ({ path }) => path!)].flatMap(([path, faults]) =>
+  const files = [...Map.groupBy(open, ({ path }) => path!)].flatMap(([path, faults]) =>
     faults.map((fault, index) => {
-      const { line, column } = fault.generated!.location.start;
+      const { column } = fault.generated!.location.start;
       const executed = fault.stages.at(-1)?.counts?.executed ?? 0;
       const tests = fault.testsRun?.slice(0, 3) ?? [];
       return [
         ...index === 0 ? [paint(["bold", "underline"], inert(path)), ""] : [],
-        `${paint(VERDICT_COLORS[fault.verdict], fault.verdict)}  ${inert(path)}:${line}:${column}  ${
+        `${paint(VERDICT_COLORS[fault.verdict], fault.verdict)}  ${inert(placeOf(fault))}:${column}  ${
           paint("dim", `${fault.generated!.operator}  ${fault.caseId}`)
         }`,
         ...diffLines(
@@ -148,25 +121,12 @@ function sweepBlocks({ result }: Report, open: CaseResult[], paint: Paint, pathO
   return [...files, scores.length > 0 ? [paint("dim", `${header}  file`), ...scores] : []];
 }
 
-function percent({ value }: Score): string {
-  return value === null ? "none" : `${Math.floor(value * 1000 + 1e-9) / 10}%`;
-}
-
-function summary({ run, result }: Report, paint: Paint): string[] {
-  const { results, score, status, tallies } = result;
+function summary(report: Report, paint: Paint): string[] {
+  const { run, result } = report;
+  const { results, status } = result;
   const byVerdict = Map.groupBy(results, ({ verdict }) => verdict);
   const counts = (Object.keys(VERDICT_COLORS) as Verdict[]).filter((verdict) => byVerdict.has(verdict))
     .map((verdict) => paint(VERDICT_COLORS[verdict], `${byVerdict.get(verdict)!.length} ${verdict}`));
-  const apart = Object.entries({
-    "Build rejections": tallies.buildRejections,
-    "Crashes": tallies.crashes,
-    "Controls": tallies.controls,
-  })
-    .filter(([, { total }]) => total > 0).map(([name, { caught, total }]) => `${name} ${caught}/${total}.`);
-  const remarks = [
-    score.incomplete && "incomplete",
-    run.minScore !== undefined && `at least ${run.minScore}% is required`,
-  ].filter(Boolean);
   const scope = [
     plural(results.length, run.kind === "sweep" ? "fault" : "case"),
     run.shard && `of shard ${run.shard.index}/${run.shard.count}`,
@@ -176,6 +136,6 @@ function summary({ run, result }: Report, paint: Paint): string[] {
     `${paint(["bold", status === "passed" ? "green" : "red"], status[0].toUpperCase() + status.slice(1))}: ${scope}${
       counts.length > 0 ? `: ${counts.join(", ")}` : ""
     }.`,
-    [`Score ${percent(score)}${remarks.length > 0 ? ` (${remarks.join("; ")})` : ""}.`, ...apart].join(" "),
+    `${scoreLine(report)}.`,
   ];
 }

@@ -1,0 +1,2 @@
+price_small=5
+price_large=9

@@ -1,0 +1,4 @@
+CREATE TABLE accounts (
+  email text NOT NULL UNIQUE,
+  balance integer NOT NULL CHECK (balance >= 0)
+);
