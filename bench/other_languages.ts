@@ -77,7 +77,14 @@ const SWAPS: Record<string, string> = {
   " not in ": " in ",
 };
 const SEED = "heni";
-const ENVIRONMENT = { ...Deno.env.toObject(), PATH, COLUMNS: "300", RUST_BACKTRACE: "0", PYTHONDONTWRITEBYTECODE: "" };
+const ENVIRONMENT = {
+  ...Deno.env.toObject(),
+  PATH,
+  COLUMNS: "300",
+  RUST_BACKTRACE: "0",
+  PYTHONDONTWRITEBYTECODE: "",
+  PYTHONPATH: ".",
+};
 
 interface Fault {
   old: string;

@@ -27,6 +27,8 @@ export interface RunRequest {
 export interface HostRequest extends RunRequest {
   /** Absolute paths whose content differs from what this host last ran, or that were written since. */
   changed: string[];
+  /** The files that the fault changed, from the source root. */
+  edited: string[];
   /** This attempt's `HENI_*` variables. */
   environment: Record<string, string>;
 }

@@ -103,8 +103,8 @@ def is_raised_by_test(step, item, request):
     code = step.tb_frame.f_code
     if code.co_code[step.tb_lasti] != opmap["RAISE_VARARGS"] or not isinstance(item, pytest.Function):
         return False
-    if code.co_filename in request["changed"]:
-        return code.co_filename == str(item.path) and code.co_name == item.originalname
     path = os.path.relpath(code.co_filename, request["root"])
+    if path in request["edited"]:
+        return code.co_filename == str(item.path) and code.co_name == item.originalname
     is_helper = re.search(r"(^|/)(tests?/|conftest\.py$)", path) and not re.search(r"^\.\./|/site-packages/", path)
     return code.co_filename == str(item.path) or bool(is_helper)

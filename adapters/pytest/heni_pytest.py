@@ -2,6 +2,7 @@
 import gc
 import json
 import os
+import shutil
 import sys
 
 import pytest
@@ -10,8 +11,11 @@ if int(pytest.__version__.split(".")[0]) < 7:
     sys.exit("Heni needs pytest 7 or later, and this is %s. Run: python -m pip install -U pytest" % pytest.__version__)
 
 import heni_code_cache
+import heni_host
 from heni_recorder import Recorder
 from heni_selection import Selection
+
+REQUEST = pytest.StashKey()
 
 # Options of pytest and its plug-ins that would falsify evidence, and what they become.
 OVERRIDES = {
@@ -68,12 +72,23 @@ def leave_import_path():
         os.environ["PYTHONPATH"] = os.pathsep.join(entries)
 
 
+def take_request():
+    root = os.environ["HENI_PYTHON_ROOT"]
+    if "HENI_REQUEST_FILE" not in os.environ:
+        return dict(heni_host.next_fork(root), root=root)
+    with open(os.environ["HENI_REQUEST_FILE"], encoding="utf-8") as file:
+        return dict(json.load(file), root=root)
+
+
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_load_initial_conftests(early_config):
     override(early_config.known_args_namespace)
     # All that is loaded so far lives as long as the process, so no collection need look at it.
     gc.freeze()
     gc.enable()
+    early_config.stash[REQUEST] = take_request()
+    # For a test that imports Hypothesis only in its body, too late to have its database turned off.
+    shutil.rmtree(os.path.join(os.environ["HYPOTHESIS_STORAGE_DIRECTORY"], "examples"), ignore_errors=True)
     yield
 
 
@@ -85,9 +100,10 @@ def pytest_cmdline_main(config):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config):
-    config.pluginmanager.register(Recorder(REQUEST), "heni-recorder")
-    if "files" in REQUEST:
-        config.pluginmanager.register(Selection(REQUEST["files"]), "heni-selection")
+    request = config.stash[REQUEST]
+    config.pluginmanager.register(Recorder(request), "heni-recorder")
+    if "files" in request:
+        config.pluginmanager.register(Selection(request["files"]), "heni-selection")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -96,7 +112,13 @@ def pytest_sessionstart(session):
     override(session.config.option)
 
 
-with open(os.environ["HENI_REQUEST_FILE"], encoding="utf-8") as file:
-    REQUEST = json.load(file)
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionfinish(session):
+    # Its summary would import Hypothesis to say nothing, which takes as long as starting pytest.
+    plugins = session.config.pluginmanager
+    if "hypothesis" not in sys.modules and plugins.has_plugin("hypothesispytest"):
+        plugins.unregister(name="hypothesispytest")
+
+
 leave_import_path()
 heni_code_cache.cache_rewritten_modules()

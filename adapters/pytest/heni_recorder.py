@@ -22,8 +22,8 @@ def names_of(item):
     return [item.name]
 
 
-def modules_from(checkout, root):
-    """The loaded files that belong to the checkout itself, and not to an installation that it holds."""
+def modules_from(project, but=None):
+    """The loaded files that belong to a project itself, and not to an installation that it holds."""
     verdicts = {}
 
     def is_source(directory):
@@ -32,7 +32,7 @@ def modules_from(checkout, root):
             installed = os.path.basename(directory) in ("site-packages", "node_modules") or any(
                 os.path.exists(os.path.join(directory, mark)) for mark in ("pyvenv.cfg", "os.py")
             )
-            verdicts[directory] = directory == checkout or (directory != root and not installed and is_source(parent))
+            verdicts[directory] = directory == project or (directory != but and not installed and is_source(parent))
         return verdicts[directory]
 
     files = set()
@@ -43,7 +43,7 @@ def modules_from(checkout, root):
             files.add(os.path.split(file))
     real = {directory: os.path.realpath(directory) for directory in {directory for directory, _ in files}}
     paths = [os.path.join(real[directory], name) for directory, name in files]
-    return sorted(path for path in paths if path.startswith(checkout + os.sep) and is_source(os.path.dirname(path)))
+    return sorted(path for path in paths if path.startswith(project + os.sep) and is_source(os.path.dirname(path)))
 
 
 class Recorder:
@@ -137,6 +137,6 @@ class Recorder:
             self.problem("hook", "A pytest hook failed at the end of the session: %r" % (outcome.excinfo[1],))
         if self.any_failed and session.exitstatus == 0:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
-        for path in modules_from(self.request["checkout"], self.request["root"]):
+        for path in modules_from(self.request["checkout"], but=self.request["root"]):
             self.emit(type="loaded-from-checkout", path=path)
         self.emit(type="end")

@@ -125,7 +125,7 @@ async function performStages(station: Station, spec: RoleSpec, role: Role): Prom
       },
     };
     await spec.beforeTest?.();
-    if (mayRunWarm(station, spec) && changes.every((change) => isReloadable(change, experience.coldPaths))) {
+    if (mayRunWarm(station, spec) && changes.every((change) => isReloadable(change, suite, experience.coldPaths))) {
       role.test = await runInHost(worker, { ...test, limits: limits(spec.budget?.warmMs) });
       // The host may have run some of the tests before it gave up.
       if (!role.test) return await performStages(station, { ...spec, warm: false, beforeTest: undefined }, role);
@@ -153,8 +153,9 @@ const SOURCE_FILE = /\.[cm]?[jt]sx?$/;
 const CONFIGURATION = /(^|\/)(\.[^/]*rc|[^/]*\.(config|workspace)(\.[^/]+)?)\.[cm]?[jt]s$/;
 
 /** A host can reload a module; a new, a missing or another kind of file may change what it has already worked out. */
-function isReloadable({ path, before, after }: Change, coldPaths: Set<string>): boolean {
-  return Boolean(before && after) && SOURCE_FILE.test(path) && !CONFIGURATION.test(path) && !coldPaths.has(path);
+function isReloadable({ path, before, after }: Change, { adapter }: Suite, coldPaths: Set<string>): boolean {
+  const hosted = adapter?.builtIn?.hostedFiles ?? SOURCE_FILE;
+  return Boolean(before && after) && hosted.test(path) && !CONFIGURATION.test(path) && !coldPaths.has(path);
 }
 
 function cancelledStage({ caseId, role, suite }: RoleSpec): Stage {

@@ -100,7 +100,19 @@ class DeclaredRun {
   async run(cases: PlannedCase[]): Promise<void> {
     const specs = cases.map(({ baseline }) => baseline);
     for (const sharers of Map.groupBy(specs, ({ suite }) => suite.test?.name).values()) await this.#rehearse(sharers);
+    await this.#runBaselinesFirst(specs);
     await this.crew.run(cases.map((each) => ({ ...each.baseline, run: (station) => this.#runCase(station, each) })));
+  }
+
+  /** A baseline that follows a candidate has to compile the restored source again; before any edit it is all built. */
+  async #runBaselinesFirst(specs: RoleSpec[]): Promise<void> {
+    const compiled = specs.filter(({ suite }) => suite.retention.paths.length > 0 && suite.resources.length === 0);
+    const distinct = [...Map.groupBy(compiled, baselineKey).values()].map(([first]) => first);
+    if (this.crew.context.options.fresh || distinct.length < 2) return;
+    await this.crew.run(distinct.map((spec) => ({
+      ...spec,
+      run: async (station) => void await this.#baselines.get(station, spec),
+    })));
   }
 
   /** Where cases run only their own tests, the first baseline takes all of those, since any two may meet later. */

@@ -36,8 +36,8 @@ export async function runWarm(
     reported = size;
   }, SILENCE_MS);
   const environment = { ...command.variables, TMPDIR: command.environment.TMPDIR };
-  const reply = await host.ask({ ...request, changed, environment }, command.execution).finally(() =>
-    clearInterval(watch || undefined)
+  const reply = await host.ask({ ...request, changed, edited: attempt.edited, environment }, command.execution).finally(
+    () => clearInterval(watch || undefined),
   );
 
   const answered = reply !== undefined && reply.refused === undefined;

@@ -111,4 +111,6 @@ export interface Adapter {
    * `undefined` where this setting cannot be served warm.
    */
   host?(setting: SuiteSetting): Promise<Launch | undefined>;
+  /** The files whose edits the host can serve, if not JavaScript's and TypeScript's. */
+  hostedFiles?: RegExp;
 }

@@ -4,7 +4,7 @@ import type { Launch, SuiteSetting } from "../adapter.ts";
 import { expandFiles } from "../expand_files.ts";
 import { PYTEST_ASSETS } from "./assets.ts";
 
-/** The project's pytest with Heni's plug-in. */
+/** The project's pytest with Heni's plug-in. Given no request file, it serves as a host. */
 export async function pytestLaunch(setting: SuiteSetting): Promise<Required<Launch>> {
   const plugin = join(await setting.install(PYTEST_ASSETS), "pytest");
   const cache = join(setting.scratch, "python");
@@ -20,6 +20,7 @@ export async function pytestLaunch(setting: SuiteSetting): Promise<Required<Laun
       PYTHONDONTWRITEBYTECODE: "1",
       PYTHONPYCACHEPREFIX: "",
       HENI_PYTHON_CACHE: cache,
+      HENI_PYTHON_ROOT: setting.root,
       // Its Unicode tables take a second to build. The plug-in keeps examples from being stored.
       HYPOTHESIS_STORAGE_DIRECTORY: join(setting.scratch, "hypothesis"),
     },

@@ -1,6 +1,6 @@
 // pytest, through the plug-in in adapters/pytest, which writes the same events as a JavaScript reporter.
-import { globSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { globSync } from "node:fs";
+import { dirname } from "node:path";
 import type { RunEvent } from "../../../adapters/js/protocol.ts";
 import type { ReplayRecord } from "../../evidence/suite_evidence.ts";
 import { Refusal } from "../../refusal.ts";
@@ -30,10 +30,7 @@ export const adapter: Adapter = {
 
   async run(attempt) {
     const launch = await pytestLaunch(attempt);
-    const changed = attempt.edited.map((path) => join(attempt.root, path));
-    const request = { ...runRequest(attempt), changed, root: attempt.root };
-    // A test that imports Hypothesis only in its body is past the plug-in's reach.
-    rmSync(join(launch.environment.HYPOTHESIS_STORAGE_DIRECTORY, "examples"), { recursive: true, force: true });
+    const request = { ...runRequest(attempt), edited: attempt.edited };
     const environment = { ...launch.environment, ...storeRequest(attempt, request) };
     const exit = await attempt.exec({ ...launch, environment });
 
@@ -48,6 +45,9 @@ export const adapter: Adapter = {
     });
     return { ...evidence, replays };
   },
+
+  host: pytestLaunch,
+  hostedFiles: /\.py$/,
 };
 
 function pick({ token, generator, counterexample }: Omit<ReplayRecord, "failures">) {
