@@ -16,7 +16,7 @@
  *
  * @module
  */
-import { appendFileSync, renameSync, writeFileSync } from "node:fs";
+import { appendFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import process from "node:process";
 
@@ -111,11 +111,7 @@ export function testId(...names: string[]): string {
 export function recordCrashProbe(name: string): void {
   const to = destination();
   if (!to) return;
-  // The rename leaves a whole probe, whenever another thread crashes.
-  const probe = join(dirname(to.file), "probe.json");
-  const draft = `${probe}.${crypto.randomUUID()}`;
-  writeFileSync(draft, JSON.stringify({ ...to.identity, probe: name }) + "\n");
-  renameSync(draft, probe);
+  writeFileSync(join(dirname(to.file), "probe.json"), JSON.stringify({ ...to.identity, probe: name }) + "\n");
 }
 
 /**
