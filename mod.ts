@@ -21,6 +21,7 @@
  * @module
  */
 export * from "./src/config/mod.ts";
+export * from "./src/authoring/mod.ts";
 export { check, type CheckProblem, type CheckResult } from "./src/campaign/check.ts";
 export { listCases, type ListedCase, type ListedTest, listTests } from "./src/campaign/list.ts";
 export type * from "./src/campaign/options.ts";

@@ -48,11 +48,15 @@ export async function run(source?: CampaignSource, options: RunOptions = {}): Pr
     );
   }
   return await conduct(campaign, options, async (context) => {
-    const { work, shard } = takeShard(selected, options.shard, selected);
+    const { cases: affected, notices } = options.changed === undefined
+      ? { cases: selected, notices: [] }
+      : await (await import("../affected/cases.ts")).affectedCases(context, selected, options.changed);
+    const { work, shard } = takeShard(affected, options.shard, affected);
     const cases = await planCases(context, work);
     return {
       facts: { kind: "run", shard },
       selection: cases.map(({ outline }) => outline),
+      notices,
       carryOut: (crew, recorder) => new DeclaredRun(crew, recorder, options.confirm).run(cases),
     };
   });

@@ -10,7 +10,9 @@ const PARENT_POLL_MS = 50;
 /** Ctrl-C reaches the engine twice, from the terminal and from the launcher; only a later one means "now". */
 const SECOND_STOP_MS = 1500;
 
-const COMMANDS: Partial<Record<CommandName, () => Promise<{ execute(context: CommandContext): Promise<number> }>>> = {
+const COMMANDS: Record<CommandName, () => Promise<{ execute(context: CommandContext): Promise<number> }>> = {
+  init: () => import("./commands/init.ts"),
+  try: () => import("./commands/try.ts"),
   run: () => import("./commands/run.ts"),
   sweep: () => import("./commands/sweep.ts"),
   check: () => import("./commands/check.ts"),
@@ -53,5 +55,5 @@ function fail(error: unknown): number {
 globalThis.addEventListener("unhandledrejection", (event) => Deno.exit(fail(event.reason)));
 globalThis.addEventListener("error", (event) => Deno.exit(fail(event.error)));
 
-const { execute } = await COMMANDS[invocation.command]!();
+const { execute } = await COMMANDS[invocation.command]();
 Deno.exit(await execute({ ...invocation, stdout, stderr, signal: stopper.signal }).catch(fail));

@@ -58,17 +58,21 @@ export function plainEdit({ file, start, end, replacement }: Fault): Change {
   return file.changeTo(file.source.slice(0, start) + replacement + file.source.slice(end));
 }
 
-export function outlineOf(
-  { id, file, operator, replacement, location, start, end }: Fault,
-  named: boolean,
-): CaseOutline {
+export function describeReplacement(old: string, fresh: string): string {
   const short = (text: string) => {
     const flat = text.slice(0, 400).replace(/\s+/g, " ").trim();
     return flat.length > 60 ? flat.slice(0, 57) + "..." : flat || "nothing";
   };
+  return `${short(old)} becomes ${short(fresh)}`;
+}
+
+export function outlineOf(
+  { id, file, operator, replacement, location, start, end }: Fault,
+  named: boolean,
+): CaseOutline {
   return {
     caseId: id,
-    description: `${short(file.source.slice(start, end))} becomes ${short(replacement)}`,
+    description: describeReplacement(file.source.slice(start, end), replacement),
     tags: [],
     kind: detectionOf({ kind: "generated", named }),
     path: file.path,

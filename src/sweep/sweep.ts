@@ -38,7 +38,7 @@ export interface SweepOptions extends ReportingOptions {
  * ```
  */
 export async function sweep(source?: CampaignSource, options: SweepOptions = {}): Promise<Report> {
-  const { patterns = [], minScore } = options;
+  const { patterns = [], minScore, changed } = options;
   if (minScore !== undefined && !(minScore >= 0 && minScore <= 100)) {
     throw new Refusal(`The least score must be a percentage from 0 to 100, not ${minScore}.`);
   }
@@ -46,11 +46,12 @@ export async function sweep(source?: CampaignSource, options: SweepOptions = {})
   const choice = defaultChoice(campaign.manifest);
   return await conduct(campaign, options, async ({ snapshot, suites, secrets }) => {
     const suite = await suites.resolve(choice);
-    const targets = await findTargets(patterns, snapshot, options.directory ?? ".");
-    const { work: faults, shard } = takeShard(await generateFaults(targets, snapshot), options.shard, [
-      choice,
-      minScore,
-    ]);
+    const named = await findTargets(patterns, snapshot, options.directory ?? ".");
+    const targets = changed === undefined
+      ? named
+      : await (await import("../affected/lines.ts")).onChangedLines(named, changed, snapshot);
+    const generated = await generateFaults(targets, snapshot);
+    const { work: faults, shard } = takeShard(generated, options.shard, [choice, minScore]);
     const sources = Object.fromEntries(
       [...new Set(faults.map(({ file }) => file))].map(({ path, source }) => [path, secrets.mask(source)]),
     );
@@ -66,6 +67,9 @@ export async function sweep(source?: CampaignSource, options: SweepOptions = {})
     return {
       facts: { kind: "sweep", shard, minScore, sources },
       selection,
+      notices: changed !== undefined && generated.length === 0
+        ? [`No fault is on a line that changed since ${changed}, so there is nothing to run.`]
+        : [],
       carryOut: (crew, recorder) => judgeFaults(crew, recorder, suite, faults, selection, options),
     };
   });

@@ -1,5 +1,6 @@
 // Which files and lines a sweep's patterns name.
 import { normalize, relative, resolve } from "node:path";
+import { isScript, isTestFile } from "../file_kinds.ts";
 import { runTool } from "../process/tool.ts";
 import { Refusal } from "../refusal.ts";
 import { PathPatterns } from "../workspace/policy.ts";
@@ -11,10 +12,7 @@ export type LineRange = [first: number, last: number];
 /** The line ranges of each file, by its path from the source root. */
 export type Targets = Map<string, LineRange[]>;
 
-const SCRIPT = /\.[cm]?[jt]sx?$/;
 const NEVER = /\.d\.([^./]+\.)?[cm]?ts$|\.heni\.ts$|(^|\/)heni\.config\.[^/]+$/;
-const TEST =
-  /(^|\/)(tests?|specs?|__tests__|__mocks__|__fixtures__|fixtures|testdata|e2e)\/|(^|[/._-])(test|spec|test-d|bench)\.[^./]+$|(^|\/)test[-_][^/]+$/;
 const NOT_SOURCE =
   /(^|\/)(\.[^/]+|dist|coverage|vendor)(\/|$)|^(build|out|docs?|examples?|bench(marks?)?|scripts)\/|\.(config|conf|setup|min|stories)\.[^/]+$/;
 
@@ -24,11 +22,11 @@ export async function findTargets(
   snapshot: Snapshot,
   directory: string,
 ): Promise<Targets> {
-  const scripts = [...snapshot.files().filter((path) => SCRIPT.test(path) && !NEVER.test(path))];
+  const scripts = [...snapshot.files().filter((path) => isScript(path) && !NEVER.test(path))];
   const targets: Targets = new Map();
   const wanted = patterns.filter((pattern) => !pattern.startsWith("!"));
   if (wanted.length === 0) {
-    const own = await withoutIgnored(scripts.filter((path) => !TEST.test(path) && !NOT_SOURCE.test(path)), snapshot);
+    const own = await withoutIgnored(scripts.filter((path) => !isTestFile(path) && !NOT_SOURCE.test(path)), snapshot);
     for (const path of own) targets.set(path, [[1, Infinity]]);
   }
   const known = new Set(scripts);
@@ -65,7 +63,7 @@ export async function findTargets(
     matches(pattern.slice(1)).forEach((path) => targets.delete(path));
   }
   // A shell turns `src/**/*.ts` into the tests beside the source as well.
-  const tests = [...targets.keys()].filter((path) => TEST.test(path));
+  const tests = [...targets.keys()].filter((path) => isTestFile(path));
   if (tests.length < targets.size) tests.forEach((path) => targets.delete(path));
   if (targets.size === 0) {
     throw new Refusal(`There is no JavaScript or TypeScript source to sweep in ${snapshot.root}. Name the files.`);

@@ -1,0 +1,34 @@
+import { basename } from "node:path";
+import { init } from "../../../mod.ts";
+import { inert } from "../../report/terminal/style.ts";
+import type { CommandContext } from "../command.ts";
+
+const PURPOSES: [start: string, purpose: string][] = [
+  ["heni tests", "see that the suite runs, and its test IDs"],
+  ["heni sweep", "generate faults, and see which the tests miss"],
+  ["heni try", "keep a fault that a test notices"],
+  ["heni run", "run the faults that you kept"],
+];
+
+export async function execute({ flags, stdout, stderr, temporaryDirectory, signal }: CommandContext): Promise<number> {
+  const result = await init({ temporaryDirectory, signal });
+  const { path, config, foundIn, notices, problems, types, next } = result;
+  for (const notice of notices) stderr.write(`${stderr.paint("yellow", "Note:")} ${inert(notice)}\n`);
+  for (const problem of problems) stderr.write(`${stderr.paint("yellow", "Before it can run:")} ${inert(problem)}\n`);
+  const width = Math.max(...next.map(({ length }) => length));
+  const lines = [
+    `Wrote ${basename(path)}, from ${foundIn}:`,
+    "",
+    ...config.trimEnd().split("\n").map((line) => line && `    ${line}`),
+    "",
+    "Heni needs nothing more to run it. It is not on JSR yet, so an editor takes the types from a clone:",
+    `  Deno  ${types.deno}`,
+    `  Node  ${types.node}`,
+    "",
+    "Next:",
+    ...next.map((line) => `  ${line.padEnd(width)}  ${PURPOSES.find(([start]) => line.startsWith(start))![1]}`),
+  ];
+  if (flags.json) stdout.writeJson(result);
+  else stdout.write(inert(lines.join("\n")) + "\n");
+  return 0;
+}
