@@ -7,8 +7,6 @@ import type { Project, Settings, Specification, Vitest } from "./types.ts";
 /** The root project is among them even if it has no tests: it may have a global setup. */
 export const allProjects = (vitest: Vitest): Project[] => [...new Set([...vitest.projects, vitest.getRootProject()])];
 
-export const isVersion40 = (vitest: Vitest): boolean => vitest.version.startsWith("4.0.");
-
 export function overrideSettings(vitest: Vitest): void {
   const { config } = vitest;
   config.changed = false;
@@ -25,7 +23,9 @@ export function overrideSettings(vitest: Vitest): void {
 
 /** Vitest hands a `data:` URL to Node as it is, so no plug-in or rule of the project's applies to Heni's runner. */
 function runnerUrl(vitest: Vitest, ownRunner: string | undefined): string {
-  const [name, file] = isVersion40(vitest) ? ["VitestTestRunner", "runners.js"] : ["TestRunner", "index.js"];
+  const [name, file] = vitest.version.startsWith("4.0.")
+    ? ["VitestTestRunner", "runners.js"]
+    : ["TestRunner", "index.js"];
   const code = `import { ${name} } from ${JSON.stringify(pathToFileURL(join(vitest.distPath, file)))};
 import { heniRunner } from ${JSON.stringify(new URL("./runner.ts", import.meta.url))};
 export default await heniRunner(${name}, ${JSON.stringify(ownRunner ?? null)});`;

@@ -102,6 +102,7 @@ export async function heniRunner(standard: RunnerClass, ownPath: string | null):
         .map((id) => id.startsWith("file:///") ? fileURLToPath(id) : id);
       emit(plan, ...reached, ...checkoutEvents(plan, loaded));
       for (let start = 0; start < events.length; start += 1000) emit(plan, ...events.slice(start, start + 1000));
+      this.#state.heniTimedOut ||= events.some((event) => "blame" in event && event.blame === "timeout");
       markIfRunning(plan, children.take());
       if (this.#bailed) this.#state.rpc.onCancel("test-failure");
     }

@@ -110,6 +110,8 @@ export interface WorkerState {
   evaluatedModules: EvaluatedModules;
   providedContext: { heni: Plan };
   rpc: Rpc;
+  /** Set by the runner: a test or a hook timed out, and may yet go on. */
+  heniTimedOut?: boolean;
   onCancel(listener: unknown): unknown;
   onCleanup(listener: () => unknown): void;
 }

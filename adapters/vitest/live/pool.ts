@@ -1,11 +1,12 @@
 import { EventEmitter } from "node:events";
-import { isVersion40 } from "../overrides.ts";
 import type { Sources } from "../sources.ts";
 import type { PoolOptions, PoolWorker, Project, Vitest, VitestApi } from "../types.ts";
 import type { PoolMessage } from "./messages.ts";
 import { LiveProcess } from "./process.ts";
 
 const NAME = "heni-live";
+/** A live worker leans on internals, which are known for these versions. */
+const VERSIONS = /^(4\.[1-9]|5\.)/;
 /** The environments whose teardown is known to leave nothing behind. */
 const ENVIRONMENTS = ["node", "jsdom", "happy-dom"];
 const PRELOAD = /^(-r|--(require|import|(experimental-)?loader))(=|$)/;
@@ -26,7 +27,7 @@ export class LivePool {
   constructor(api: VitestApi, vitest: Vitest, sources: Sources) {
     this.#api = api;
     this.#sources = sources;
-    for (const project of isVersion40(vitest) ? [] : vitest.projects) {
+    for (const project of VERSIONS.test(vitest.version) ? vitest.projects : []) {
       const { pool, runner, snapshotEnvironment, experimental, execArgv } = project.config;
       if (!["forks", "threads"].includes(pool) || runner || snapshotEnvironment) continue;
       if (experimental?.viteModuleRunner === false || execArgv.some((flag) => PRELOAD.test(flag))) continue;

@@ -12,20 +12,27 @@ interface Serializer {
 export interface TestApi {
   vi: Record<"useRealTimers" | "restoreAllMocks" | "unstubAllGlobals" | "unstubAllEnvs", () => void>;
   expect: { not: object; getState(): object; addSnapshotSerializer(serializer: Serializer): void };
-  chai: { Assertion: { prototype: object }; assert: object; config: object; util: object };
+  chai: { Assertion: { prototype: object }; assert: object; expect: object; config: object; util: object };
 }
 
 const registry = (name: string) => Reflect.get(globalThis, Symbol.for(name));
 
 export class VitestState {
   readonly #api: TestApi;
+  readonly #runner: ModuleRunner;
   #serializers: { serializer?: Serializer }[] = [];
 
   /** `serializerFiles` are the config's, which Vitest imports and registers for each test file. */
   constructor(api: TestApi, runner: ModuleRunner, serializerFiles: string[]) {
     this.#api = api;
+    this.#runner = runner;
     const add = api.expect.addSnapshotSerializer;
-    api.expect.addSnapshotSerializer = (serializer) => add(this.#revocable(serializer));
+    // A test's own `expect` starts as a copy of Chai's.
+    for (const owner of [api.expect, api.chai.expect]) {
+      Object.assign(owner, {
+        addSnapshotSerializer: (serializer: Serializer) => Reflect.apply(add, owner, [this.#revocable(serializer)]),
+      });
+    }
     const load = runner.import.bind(runner);
     runner.import = async (id, options) => {
       const module = await load(id, options);
@@ -39,7 +46,7 @@ export class VitestState {
     const { vi, expect, chai } = this.#api;
     const matchers = registry("$$jest-matchers-object");
     const ofExpect = [expect, expect.not, expect.getState(), registry("asymmetric-matchers-object")];
-    const ofChai = [chai.Assertion.prototype, chai.assert, chai.config, chai.util];
+    const ofChai = [chai.Assertion.prototype, chai.assert, chai.expect, chai.config, chai.util];
     for (const object of [vi, ...ofExpect, ...ofChai, matchers.matchers, matchers.customEqualityTesters]) {
       guard.guard(object);
     }
@@ -52,6 +59,10 @@ export class VitestState {
     vi.unstubAllGlobals();
     vi.unstubAllEnvs();
     for (const slot of this.#serializers.splice(0)) slot.serializer = undefined;
+    const { mocker } = this.#runner;
+    mocker.reset();
+    // Vitest 4 keeps a `vi.doMock` that no import has followed.
+    mocker.constructor.pendingIds.length = 0;
   }
 
   /** Vitest cannot remove a serializer, so it gets one that stops matching. */

@@ -111,9 +111,8 @@ async function runTests(state: WorkerState, traces: unknown): Promise<void> {
   }
   vitest.reset();
   await teardown();
-  if (!guard.restore() || link.isWaiting || hasLoaderHooks) return post({ heni: "spent" });
+  if (!guard.restore() || state.heniTimedOut || link.isWaiting || hasLoaderHooks) return post({ heni: "spent" });
   forgetProperties();
-  runner.mocker.reset();
   runner.evaluatedModules.clear();
   emit(plan, ...checkoutEvents(plan, modules.loaded()));
   modules.reset();
