@@ -1,6 +1,7 @@
 import process from "node:process";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { StateGuard } from "../js/isolation/state_guard.ts";
+import { TimerTracker } from "../js/isolation/timer_tracker.ts";
 import type { HostReply, HostRequest } from "../js/protocol.ts";
 import { FileRunner } from "./file_runner.ts";
 import { GlobalHooks, hasGlobalHooks } from "./global_hooks.ts";
@@ -24,6 +25,7 @@ export class WarmSuite {
   readonly #isUnserved: boolean;
   readonly #runner: FileRunner;
   readonly #transforms = new TransformCache();
+  readonly #timers = new TimerTracker();
   readonly #guard: StateGuard;
 
   constructor(suite: TestFile[], globalConfig: GlobalConfig) {
@@ -46,38 +48,34 @@ export class WarmSuite {
   async run(request: HostRequest): Promise<HostReply> {
     if (this.#isUnserved) return { exitCode: 1, refused: "The config has a runner of its own, or detects leaks." };
     const stuck = request.changed.find((path) => isHeld(path) || !this.#transforms.noteChange(path));
-    if (stuck) return { exitCode: 1, refused: `${stuck} is loaded by the config or a transformer.`, spent: true };
+    if (stuck) return { exitCode: 1, refused: `${stuck} is loaded by the config or a transformer.` };
     const run = Run.current = new Run(request);
     const files = selectFiles(this.#suite, request.files);
-    let restored = true;
-    if (this.#hasHooks) {
-      const hooks = new GlobalHooks(files, this.#globalConfig);
-      try {
-        await hooks.run("globalSetup");
-        await this.#runFiles(files, request, () => this.#settle());
-        await hooks.run("globalTeardown");
-      } catch (error) {
-        return { exitCode: 1, refused: `Global setup or teardown: ${error}`, spent: true };
-      }
-      hooks.forgetModules();
-      await this.#settle();
-      restored = this.#restore();
-    } else {
-      await this.#runFiles(files, request, async () => {
-        await this.#settle();
-        restored = this.#restore() && restored;
-      });
-    }
+    const hooks = new GlobalHooks(files, this.#globalConfig);
+    const hookFailure = (error: unknown): HostReply => ({ exitCode: 1, refused: `A global hook failed: ${error}` });
+    const setupFailure = await hooks.run("globalSetup").catch(hookFailure);
+    if (setupFailure) return setupFailure;
+    await this.#runFiles(files, request.environment);
+    const teardownFailure = await hooks.run("globalTeardown").catch(hookFailure);
+    if (teardownFailure) return teardownFailure;
+    hooks.forgetModules();
+    if (this.#hasHooks) await this.#settle();
+    const restored = this.#restore();
+    this.#timers.cancelAll();
     run.end();
     return { exitCode: run.testFailed || run.hasProblem ? 1 : 0, spent: !restored };
   }
 
-  async #runFiles(files: TestFile[], request: HostRequest, afterEach: () => Promise<void>): Promise<void> {
+  async #runFiles(files: TestFile[], variables: Record<string, string>): Promise<void> {
     for (const file of files) {
-      const result = await this.#runner.run(file, request.environment);
+      const result = await this.#runner.run(file, variables);
       Run.current.finishFile(file.path, result);
       if (result.failureMessage) process.stderr.write(`FAIL ${file.path}\n${result.failureMessage}\n`);
-      await afterEach();
+      if (!this.#hasHooks) {
+        // The next file may get the same context, where this one's timers must not fire.
+        await this.#settle();
+        this.#timers.cancelAll();
+      }
       if (Run.current.hasBailed) return;
     }
   }
