@@ -1,7 +1,6 @@
-import { posix } from "node:path";
 import type { Settings } from "../../../adapters/vitest/types.ts";
-import { picomatch } from "../../deps/picomatch.ts";
 import type { SuiteSetting } from "../adapter.ts";
+import { filePatterns } from "../js/file_patterns.ts";
 
 /** Flags that act before a reporter can override them. Vitest refuses some flags when they are given twice. */
 const DROPPED = /^(-w|--(no-)?(watch|ui|open|run|cache|coverage(\.enabled)?|(experimental\.)?fsModuleCache)(=.*)?)$/;
@@ -21,10 +20,6 @@ function moduleCacheOption(version = ""): string[] {
 }
 
 /** Vitest's own filters are substrings, which can neither be exact nor be globs. */
-export function suiteSettings({ files, cwd }: SuiteSetting): Settings {
-  const filePatterns = files.map((file) => posix.relative(cwd, posix.resolve(cwd, file))).flatMap((path) => [
-    path === "" ? "" : `^${RegExp.escape(path)}(/|$)`,
-    picomatch.makeRe(path || "**", { dot: true }).source,
-  ]);
-  return { filePatterns };
+export function suiteSettings(setting: SuiteSetting): Settings {
+  return { filePatterns: filePatterns(setting) };
 }
