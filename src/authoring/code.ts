@@ -17,7 +17,7 @@ export class Call {
 const MOST_LINES_IN_ONE = 3;
 
 function isEmpty(value: unknown): boolean {
-  return value === undefined || JSON.stringify(value) === "{}";
+  return value === undefined || (value?.constructor === Object && Object.values(value).every(isEmpty));
 }
 
 /** A string literal in which nothing is invisible or reorders the line. */

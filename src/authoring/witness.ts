@@ -3,14 +3,26 @@
 const MOST_WITNESSES = 20;
 const LONGEST = 120;
 
-/** What differs from one run, machine or edit to the next: escapes, masks, paths, places, times and addresses. */
-// deno-lint-ignore no-control-regex
-const VOLATILE =
-  /\x1b\[[\d;?]*[a-z]|[\p{Cc}\uFFFD]|\*\*\*|(?:file:\/\/|(?<![\w./]))\/[^\s/][^:\n"')]*|(?::\d+)+:?|\bline \d+|\d[\d.:]*\s?(?:[mµun]?s|sec(?:ond)?s?)\b|\d{4}-\d\d-\d\d[\dTZ_:.-]*|0x[\da-f]+|\b[\da-f]{8,}\b|\d{5,}/giu;
+const anyOf = (flags: string, patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"), flags);
 
-/** Lines of a wrapper, a stack or a total, which any failure would print. */
-const GENERIC =
-  /^\s*(at |npm (error|ERR!)|make(\[\d+\])?:|ELIFECYCLE|error Command failed|Node\.js v|node:|Traceback|throw |\[\.\.\. \d+ bytes)|^\W*(\d+ (fail|pass|test)|(tests?|fail(ed|ures)?|pass(ed)?|duration_ms):? +\d)/i;
+/** What differs from one run, machine or edit to the next. */
+const VOLATILE = anyOf("giu", [
+  // Terminal escapes, bytes that are no text, and masked secrets.
+  /\p{Cc}(?:\[[\d;?]*[a-z])?|\uFFFD|\*\*\*/u,
+  // Absolute paths, and places in a file.
+  /(?:file:\/\/|(?<![\w./]))\/[^\s/][^:"')]*|(?::\d+)+:?|\bline \d+/,
+  // Durations and dates.
+  /\d[\d.:]*\s?(?:[mµun]?s|sec(?:ond)?s?)\b|\d{4}-\d\d-\d\d[\dTZ_:.-]*/,
+  // Addresses, hashes and process IDs.
+  /0x[\da-f]+|\b[\da-f]{8,}\b|\d{5,}/,
+]);
+
+/** Lines that any failure would print: a wrapper's, a stack's, a total. */
+const GENERIC = anyOf("i", [
+  /^\s*(npm (error|ERR!)|make(\[\d+\])?:|ELIFECYCLE|error Command failed|\[\.\.\. \d+ bytes)/,
+  /^\s*(at |Node\.js v|node:|Traceback|throw )/,
+  /^\W*(\d+ (fail|pass|test)|(tests?|fail(ed|ures)?|pass(ed)?|duration_ms):? +\d|failing tests)/,
+]);
 
 /** The sharpest kind of line first. */
 const TELLING = [

@@ -36,7 +36,9 @@ export function detect(folder: Folder): Finding {
   const own = stated(folder);
   if (own) return own;
   const members = membersOf(folder);
-  const finding = joined(folder, members) ?? (members.size > 0 ? undefined : suggested(folder)) ?? plain(folder);
+  const rest = folder.without([...members.keys()]);
+  const hasOwnTests = members.size === 0 || rest.files.some((path) => /[._-](test|spec)\.\w+$|^tests?[/.]/.test(path));
+  const finding = (hasOwnTests ? suggested(rest) : joined(folder, members)) ?? plain(folder);
   const advice = `The packages ${
     [...members.keys()].join(", ")
   } run their tests in different ways. Run "heni init" in one of them`;

@@ -46,6 +46,11 @@ export class Folder {
     return stated ?? locked?.split(/[-.]/)[0].replace("package", "npm") ?? this.above?.packageManager ?? "npm";
   }
 
+  without(folders: string[]): Folder {
+    const files = this.files.filter((file) => !folders.some((folder) => file.startsWith(`${folder}/`)));
+    return new Folder(this.path, files, this.above);
+  }
+
   child(name: string): Folder {
     const files = this.files.filter((file) => file.startsWith(`${name}/`)).map((file) => file.slice(name.length + 1));
     return new Folder(join(this.path, name), files, this.above ?? this);
