@@ -3,7 +3,7 @@
 import type { RunEvent, TestEvent } from "../js/protocol.ts";
 
 export interface TestNote extends TestEvent {
-  /** With `file`, the test's identity. */
+  /** With `file` and the first name, the test's identity. */
   order: number;
   /** It started, and has not ended: until then it counts as failed. */
   unfinished?: boolean;
@@ -21,6 +21,6 @@ export type Note = Exclude<RunEvent, TestEvent> | TestNote | FileNote;
 /** The last note of each test, in the order of their first. */
 export function latestTests(notes: Note[]): TestNote[] {
   const tests = new Map<string, TestNote>();
-  for (const note of notes) if (note.type === "test") tests.set(`${note.order} ${note.file}`, note);
+  for (const note of notes) if (note.type === "test") tests.set(`${note.order} ${note.file} ${note.names[0]}`, note);
   return [...tests.values()];
 }

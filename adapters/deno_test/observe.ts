@@ -48,6 +48,8 @@ export function observe(request: RunRequest, notebook: Notebook, writable?: stri
     const given = definitionOf(call);
     if (!given) return Reflect.apply(native, Deno, call);
     const definition = { ...given, ...overrides };
+    // `--doc` names an example after its URL, which differs from one workspace to the next.
+    if (definition.name === origin) definition.name = new URL(origin).hash || origin;
     if (notebook.bailed || selectedTests?.has(definition.name) === false) {
       // An `only` still keeps the selected tests from running.
       if (!definition.only) return;

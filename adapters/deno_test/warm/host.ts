@@ -1,5 +1,6 @@
 // A warm `deno test`: one process, in which each test file of each run gets a new worker.
 import { openSync } from "node:fs";
+import process from "node:process";
 import { pathToFileURL } from "node:url";
 import { emit } from "../../js/events.ts";
 import type { HostReply, HostRequest, RunEvent } from "../../js/protocol.ts";
@@ -19,6 +20,7 @@ type Ending = Exclude<Outcome, { kind: "loaded" | "turn" }> | { kind: "unloadabl
 /** Earlier versions have other defaults, such as sanitizers. */
 const OLDEST_VERSION = "2.9";
 const IDLE_CHECK_MILLISECONDS = 100;
+const RESTING_MICROSECONDS = 2000;
 
 export function host(settings: HostSettings): Promise<never> {
   let suite: Suite | undefined;
@@ -33,29 +35,30 @@ export function host(settings: HostSettings): Promise<never> {
     const { urls, checkoutModules } = (suite ??= discover(settings, request.checkout)) ?? {};
     if (!urls || !checkoutModules) return { exitCode: 1, refused: "Deno could not list the test files" };
 
-    const events: RunEvent[] = [{ type: "begin", version: `deno/${Deno.version.deno}` }];
-    let spent = false;
-    for (const path of request.files?.map(({ path }) => path) ?? urls.keys()) {
-      const url = urls.get(path);
+    emit(request, { type: "begin", version: `deno/${Deno.version.deno}` });
+    const reply = { exitCode: 0, spent: false };
+    for (const { path, tests } of request.files ?? Object.keys(urls).map((path) => ({ path, tests: undefined }))) {
+      const url = urls[path];
       if (!url) continue;
-      const files = request.files?.filter((file) => file.path === path);
-      const ending = await runFile(entryOf(url), { request: { ...request, files }, url }, settings);
-      if (ending.kind === "refused") return { exitCode: 1, refused: ending.reason, spent };
-      if (ending.kind === "unloadable") {
-        events.push({ type: "problem", kind: "load", message: ending.message });
-        continue;
+      const assignment = { request: { ...request, files: [{ path, tests }] }, url };
+      const ending = await runFile(entryOf(url), assignment, settings);
+      // After a refusal Heni runs all faults in the changed file cold; after a stray problem, only this one.
+      if (ending.kind === "refused" && (ending.lasts || request.changed.length === 0)) {
+        return { exitCode: 1, refused: ending.reason };
       }
-      for (const note of ending.notes) if (note.type === "reached" || note.type === "problem") events.push(note);
-      for (const test of latestTests(ending.notes)) events.push(test);
-      spent ||= ending.leaked;
-      if (ending.bailed) break;
+      for (const event of eventsOf(ending)) {
+        emit(request, event);
+        const failure = describeFailure(event);
+        if (failure === undefined) continue;
+        console.error(failure);
+        reply.exitCode = 1;
+      }
+      if (ending.kind === "ran" && ending.leaked) reply.spent = true;
+      if (ending.kind === "refused" || (ending.kind === "ran" && ending.bailed)) break;
     }
-    for (const path of checkoutModules) events.push({ type: "loaded-from-checkout", path });
-    for (const event of events) emit(request, event);
+    for (const path of checkoutModules) emit(request, { type: "loaded-from-checkout", path });
     emit(request, { type: "end" });
-    const failures = events.flatMap(describeFailure);
-    for (const failure of failures) console.error(failure);
-    return { exitCode: failures.length > 0 ? 1 : 0, spent };
+    return reply;
   };
   // Deno's `node:fs` knows only the descriptors that it opened.
   const requests = openSync(`/dev/fd/${DESCRIPTORS.requests}`, "r");
@@ -74,7 +77,7 @@ function runFile(entry: string, assignment: Assignment, { permissions }: HostSet
   const options = { type: "module", name: JSON.stringify(assignment) } as const;
   const worker = new Worker(entry, permissions === "inherit" ? options : { ...options, ...{ deno: { permissions } } });
   const prompt = (prompt: Prompt) => worker.postMessage(prompt);
-  const idleCheck = setInterval(prompt, IDLE_CHECK_MILLISECONDS, "idle?");
+  const idleCheck = whenResting(() => prompt("idle?"));
   let loaded = false;
   return new Promise<Ending>((end) => {
     worker.onmessage = ({ data }: MessageEvent<Outcome>) => {
@@ -84,16 +87,23 @@ function runFile(entry: string, assignment: Assignment, { permissions }: HostSet
     };
     worker.onerror = (event) => {
       event.preventDefault();
-      end(
-        loaded
-          ? { kind: "refused", reason: "an error went unhandled" }
-          : { kind: "unloadable", message: event.message },
-      );
+      const { message } = event;
+      end(loaded || message.includes(GAVE_UP) ? { kind: "refused", reason: message } : { kind: "unloadable", message });
     };
   }).finally(() => {
     clearInterval(idleCheck);
     worker.terminate();
   });
+}
+
+/** Calls back each time the process has done next to nothing for a while. Loading modules is not resting. */
+function whenResting(callback: () => void): ReturnType<typeof setInterval> {
+  let before = process.cpuUsage();
+  return setInterval(() => {
+    const { user, system } = process.cpuUsage(before);
+    if (user + system < RESTING_MICROSECONDS) callback();
+    before = process.cpuUsage();
+  }, IDLE_CHECK_MILLISECONDS);
 }
 
 /** Undoes what workers share with the process. */
@@ -108,8 +118,15 @@ async function restoringProcess(run: () => Promise<HostReply>): Promise<HostRepl
   return reply;
 }
 
-function describeFailure(event: RunEvent): string[] {
-  if (event.type === "problem") return [event.message];
-  if (event.type !== "test" || !event.error) return [];
-  return [`${event.names.join(" ... ")} FAILED\n${event.error.stack ?? event.error.message}`];
+function eventsOf(ending: Ending): RunEvent[] {
+  if (ending.kind === "refused") return [{ type: "problem", kind: "stray", message: ending.reason }];
+  if (ending.kind === "unloadable") return [{ type: "problem", kind: "load", message: ending.message }];
+  const others = ending.notes.filter((note) => note.type === "reached" || note.type === "problem");
+  return [...others, ...latestTests(ending.notes)];
+}
+
+function describeFailure(event: RunEvent): string | undefined {
+  if (event.type === "problem") return event.message;
+  if (event.type !== "test" || !event.error) return undefined;
+  return `${event.names.join(" ... ")} FAILED\n${event.error.stack ?? event.error.message}`;
 }

@@ -3,7 +3,8 @@
 import type { Definition } from "../definition.ts";
 import { type Hook, HOOKS } from "../recorder.ts";
 
-export type GiveUp = (reason: string) => never;
+/** The reason `lasts` if it is how the tests are written, and not what a fault made them do. */
+export type GiveUp = (reason: string, lasts?: boolean) => never;
 
 /** Starts the message of the error that giving up throws. */
 export const GAVE_UP = "Heni must run this in a new process: ";
@@ -40,7 +41,7 @@ export class Runner {
     };
     const hooks = HOOKS.map((kind) => [kind, (hook: () => unknown) => void this.#hooks[kind].push(hook)]);
     const sanitizer = (options: { ops?: boolean; resources?: boolean }) => {
-      if (options.ops || options.resources) this.#giveUp("a test file turns sanitizers on");
+      if (options.ops || options.resources) this.#giveUp("a test file turns sanitizers on", true);
     };
     return Object.assign(register, Object.fromEntries(hooks), { sanitizer });
   }
@@ -53,7 +54,7 @@ export class Runner {
     await this.#runHooks(this.#hooks.beforeAll);
     for (let index = 0; index < tests.length; index++) {
       const option = UNSUPPORTED.find((name) => Reflect.get(tests[index], name));
-      if (option) this.#giveUp(`a test sets ${option}`);
+      if (option) this.#giveUp(`a test sets ${option}`, true);
       await this.#runHooks(this.#hooks.beforeEach);
       await this.#run(tests[index]);
       await this.#runHooks(this.#hooks.afterEach.toReversed());
@@ -106,7 +107,7 @@ export class Runner {
       name: scope.definition.name,
       parent,
       origin: origin(),
-      assertSnapshot: () => this.#giveUp("a test uses Deno's own snapshots"),
+      assertSnapshot: () => this.#giveUp("a test uses Deno's own snapshots", true),
       step: async (step: Definition) => {
         if (scope.ended || !step?.fn) this.#giveUp("Deno would refuse a step");
         if (step.ignore) return false;
@@ -119,7 +120,7 @@ export class Runner {
     } as unknown as Deno.TestContext;
     // Deno escapes them in `name`, by which snapshots are filed.
     if (/\p{Cc}/u.test(context.name)) {
-      Object.defineProperty(context, "name", { get: () => this.#giveUp("a name holds control characters") });
+      Object.defineProperty(context, "name", { get: () => this.#giveUp("a name holds control characters", true) });
     }
     return context;
   }

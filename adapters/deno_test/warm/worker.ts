@@ -19,7 +19,7 @@ export type Outcome =
   | { kind: "turn" }
   /** The test file has loaded, so an error from now on is no failure to load. */
   | { kind: "loaded" }
-  | { kind: "refused"; reason: string }
+  | { kind: "refused"; reason: string; lasts?: boolean }
   | { kind: "ran"; notes: Note[]; bailed: boolean; leaked: boolean };
 
 // Tests stub globals, and faults pollute them.
@@ -60,8 +60,8 @@ function bail(): void {
 }
 
 /** The host acts on the message or the error, whichever comes first, so a test may catch the error. */
-function giveUp(reason: string): never {
-  post({ kind: "refused", reason });
+function giveUp(reason: string, lasts?: boolean): never {
+  post({ kind: "refused", reason, lasts });
   throw new Error(`${GAVE_UP}${reason}`);
 }
 

@@ -31,7 +31,7 @@ const MAIN_ONLY =
 export function actAsTestFile(url: string, giveUp: GiveUp): void {
   for (const name of WORKER_ONLY) Reflect.deleteProperty(globalThis, name);
   for (const name of MAIN_ONLY) {
-    const trap = () => giveUp(`a test uses ${name}`);
+    const trap = () => giveUp(`a test uses ${name}`, true);
     Object.defineProperty(globalThis, name, { get: trap, set: trap, configurable: true });
   }
   const values = { name: "", location: undefined, close: () => giveUp("a test called close()") };

@@ -15,11 +15,12 @@ export function isInSuite(file: string, setting: SuiteSetting, { flags, paths }:
     ? [setting.cwd, paths]
     : [config?.directory ?? setting.cwd, config?.test?.include ?? ["."]];
   const path = relative(setting.root, file);
+  const examples = flags.some(({ name }) => name === "doc");
   const takes = (pattern: string) => {
     const place = resolve(base, pattern);
     if (/[*?]/.test(pattern)) return picomatch(relative(setting.root, place), { dot: true, nobracket: true })(path);
-    return file === place || (file.startsWith(`${place}/`) && TEST_NAME.test(path));
+    return file === place || (file.startsWith(`${place}/`) && (examples || TEST_NAME.test(path)));
   };
   const last = patterns.findLast((pattern) => takes(pattern.replace(/^!/, "")));
-  return last !== undefined && !last.startsWith("!") && SCRIPT.test(file);
+  return last !== undefined && !last.startsWith("!") && (examples || SCRIPT.test(file));
 }
