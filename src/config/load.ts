@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
-import { ownDirectories, ownModule } from "../launch/own_files.ts";
+import { ownDirectories, ownImportFlags, ownModule } from "../launch/own_files.ts";
 import { pathFlag } from "../launch/permission_flags.ts";
 import { runTool } from "../process/tool.ts";
 import { Refusal } from "../refusal.ts";
@@ -28,7 +28,10 @@ function deno(args: string[], configPath: string, signal?: AbortSignal) {
 
 /** Deno's words, with paths as the user would type them and no stack. */
 function tidy(text: string): string {
-  return text.replace(/\n\s*Stack backtrace:[^]*/, "")
+  return text.replace(/\n\s*Stack backtrace:[^]*/, "").replace(
+    /\n+ +(The expected type comes from|'.*' is declared here)[^]*?\n +at .*/g,
+    "",
+  )
     .replace(/file:\/\/[^\s"')]+/g, (url) => relative(Deno.cwd(), fileURLToPath(url))).trim();
 }
 
@@ -80,7 +83,7 @@ export async function evaluateConfig(path: string, { onLog, signal }: LoadOption
 
 /** The type errors of a config and its saved faults, as text; `undefined` if there are none. */
 export async function typeErrors(path: string, signal?: AbortSignal): Promise<string | undefined> {
-  const args = ["check", "-q", ...resolutionFlags(dirname(path)), path, ...savedFaultFiles(path)];
+  const args = ["check", "-q", ...ownImportFlags(), ...resolutionFlags(dirname(path)), path, ...savedFaultFiles(path)];
   const { code, stderr } = await deno(args, path, signal);
   return code === 0
     ? undefined

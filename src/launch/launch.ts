@@ -8,7 +8,7 @@ import { removeTree } from "../workspace/files.ts";
 import { newTemporaryPath } from "../workspace/temporary.ts";
 import { type CommandLine, givenConfig } from "./arguments.ts";
 import { type CommandInfo, COMMANDS } from "./commands.ts";
-import { ownDirectories, ownModule } from "./own_files.ts";
+import { IS_PACKED, ownDirectories, ownModule } from "./own_files.ts";
 import { pathFlag } from "./permission_flags.ts";
 import { projectReads, toolReads } from "./permissions.ts";
 import { newRunId } from "./run_id.ts";
@@ -99,7 +99,7 @@ export function engineArguments(invocation: Invocation): string[] {
       ...toolReads([...searchPath(Deno.env.toObject()), ...granted?.tools ?? []]),
     ],
   ];
-  const isolation = ["--no-config", "--no-lock", "--no-prompt", "--node-modules-dir=none"];
+  const isolation = ["--no-config", "--no-lock", "--no-prompt", `--node-modules-dir=${IS_PACKED ? "manual" : "none"}`];
   const permissions = [
     pathFlag("read", read, cwd),
     pathFlag("write", write, cwd),

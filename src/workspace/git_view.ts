@@ -1,6 +1,6 @@
 // A repository of the workspace's own that shows the checkout's version and file list. It borrows the checkout's
-// objects, which git only ever reads through an alternate, and has copies of all that git would write.
-import { existsSync } from "node:fs";
+// objects through an alternate, and has copies of all that git would write.
+import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { runScript, shellWord } from "../process/tool.ts";
 import { childPath, directoryAt, type DirectoryEntry, type FileEntry } from "./entry.ts";
@@ -8,6 +8,8 @@ import type { Repository } from "./surroundings.ts";
 
 /** Settings that would lead git back to the checkout, or run its programs. */
 const CHECKOUT_SETTINGS = /^\s*(worktree|bare|hooksPath|fsmonitor|worktreeConfig)\s*=.*$/gim;
+
+const MOST_COPIED = { files: 1000, bytes: 32 * 2 ** 20 };
 
 export interface GitStore {
   storeFile(source: string, path: string): FileEntry | undefined;
@@ -42,10 +44,25 @@ export async function addGitView(
   const configFile = join(commonDirectory, "config");
   const config = existsSync(configFile) ? Deno.readTextFileSync(configFile).replace(CHECKOUT_SETTINGS, "") : "";
   put("config", (at) => store.storeText(`${config}\n[gc]\n\tauto = 0\n`, at));
-  put("objects/info/alternates", (at) => store.storeText(join(commonDirectory, "objects") + "\n", at));
+  const objects = await objectsToBorrow(join(commonDirectory, "objects"), join(scratch, "objects"));
+  put("objects/info/alternates", (at) => store.storeText(objects + "\n", at));
 
   const index = top !== repository.top && await indexOfPart(repository, top, join(scratch, "index"));
   if (index) put("index", (at) => store.storeFile(index, at));
+}
+
+/** Git never changes a borrowed object, but it may refresh one's date; so a store that is cheap to copy is copied. */
+async function objectsToBorrow(store: string, copy: string): Promise<string> {
+  if (!existsSync(store) || existsSync(join(store, "info", "alternates"))) return store;
+  let [files, bytes] = [0, 0];
+  for (const folder of Deno.readDirSync(store)) {
+    for (const { name } of folder.isDirectory ? Deno.readDirSync(join(store, folder.name)) : []) {
+      bytes += statSync(join(store, folder.name, name), { throwIfNoEntry: false })?.size ?? 0;
+      if (++files > MOST_COPIED.files || bytes > MOST_COPIED.bytes) return store;
+    }
+  }
+  // A `git gc` at this moment fails the copy.
+  return await runScript([`cp -R ${shellWord(store + "/.")} ${shellWord(copy)}`]).then(() => copy, () => store);
 }
 
 /** An index in which the files outside `top`, which a workspace lacks, do not count as deleted. */

@@ -25,19 +25,20 @@ export class Pack implements Disposable {
     const offset = this.#flushed + this.#buffered;
     for (let length; (length = source.readSync(this.#buffer.subarray(this.#buffered))) !== null;) {
       hash?.update(this.#buffer.subarray(this.#buffered, this.#buffered + length));
-      if ((this.#buffered += length) === CHUNK) this.#flush();
+      if ((this.#buffered += length) === CHUNK) this.flush();
     }
     return { offset, size: this.#flushed + this.#buffered - offset };
   }
 
   appendText(text: string): Extent {
-    this.#flush();
+    this.flush();
     const [offset, bytes] = [this.#flushed, Buffer.from(text)];
     this.#write(bytes);
     return { offset, size: bytes.length };
   }
 
-  #flush(): void {
+  /** Must come between the last `append` and the first read. */
+  flush(): void {
     if (this.#buffered > 0) this.#write(this.#buffer.subarray(0, this.#buffered));
     this.#buffered = 0;
   }
@@ -51,7 +52,6 @@ export class Pack implements Disposable {
 
   /** Each chunk is valid until the next is asked for. */
   *chunks({ offset, size }: Extent): Generator<Buffer> {
-    this.#flush();
     for (let done = 0; done < size;) {
       const length = readSync(this.#descriptor, this.#buffer, 0, Math.min(CHUNK, size - done), offset + done);
       if (length === 0) throw new Error("The snapshot was cut short while Heni ran.");

@@ -89,6 +89,7 @@ class Walk {
       );
       await addGitView(view, { repository, top, scratch }, { storeFile: this.#store.bind(this), storeText });
     }
+    snapshot.pack.flush();
     return snapshot;
   }
 
@@ -146,7 +147,7 @@ class Walk {
     if (fromRoot === undefined) return true;
     if (excludes.has(fromRoot)) return false;
     return included || name === "node_modules" ||
-      (kind !== "file" && (includes.leadsThrough(fromRoot) || isEnvironment(absolute)));
+      ((kind === "directory" || kind === "link") && (includes.leadsThrough(fromRoot) || isEnvironment(absolute)));
   }
 
   async #guarded(name: string, place: Place, kind: Kind): Promise<Entry | undefined> {

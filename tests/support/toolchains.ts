@@ -21,6 +21,7 @@ export const PACKAGE_SETS = {
     "fast-check@4.11.0",
     "bun@1.5.0",
   ],
+  managers: ["pnpm@10.18.0", "@yarnpkg/cli-dist@4.10.3"],
   oldest: [
     "vitest@4",
     "jest@29",
