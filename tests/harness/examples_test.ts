@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { readEvidence } from "../../src/evidence/heni_v1.ts";
 import { assertVerdicts, REPOSITORY, scenario } from "../support/project.ts";
 import { codeBlocks, readOwn } from "./docs.ts";
 
@@ -30,4 +31,12 @@ Deno.test("the code on the crash and protocol pages is code that tests run", () 
   );
   assert.ok(blocks.length > 0);
   for (const { code } of blocks) assert.ok(sources.some((source) => source.includes(squeeze(code))), code);
+});
+
+Deno.test("the records on the protocol page are valid evidence", () => {
+  const identity = { runId: "run", caseId: "case", stage: "test", role: "candidate", attempt: "1" } as const;
+  const lines = codeBlocks("protocol.md").find(({ language }) => language === "jsonl")!.code.trim().split("\n")
+    .map((line) => JSON.stringify({ protocolVersion: 1, ...identity, ...JSON.parse(line) }));
+  const { tests, problems } = readEvidence(new TextEncoder().encode(lines.join("\n")), identity);
+  assert.deepEqual([tests.map(({ id, status }) => `${id} ${status}`), problems], [["limit/refuses a~1b failed"], []]);
 });

@@ -1,6 +1,7 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type Project, REPOSITORY } from "../support/project.ts";
+import { PATH } from "../support/toolchains.ts";
 
 export const NEEDS = ["ghc", "cabal"];
 
@@ -15,7 +16,18 @@ export function vendor(project: Project, ...packages: string[]): Record<string, 
   const home = join(project.scratch, "cabal");
   mkdirSync(home);
   writeFileSync(join(home, "config"), "");
-  return { CABAL_DIR: home };
+  // Builds are counted from what cabal itself prints, whichever logs Heni keeps.
+  const shim = '#!/usr/bin/env bash\nset -o pipefail\nPATH=${PATH#*:} cabal "$@" | tee -a "$CABAL_DIR/output"\n';
+  writeFileSync(join(home, "cabal"), shim, { mode: 0o755 });
+  return { CABAL_DIR: home, PATH: `${home}:${PATH}` };
+}
+
+/** How often heni-core, which no fault edits, was compiled since the last call. */
+export function coldBuilds(project: Project): number {
+  const path = join(project.scratch, "cabal", "output");
+  const output = readFileSync(path, "utf8");
+  writeFileSync(path, "");
+  return output.split("Compiling Test.Heni.Attempt").length - 1;
 }
 
 /** The text of each log of a run. */

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readOwn } from "../harness/docs.ts";
 import { assertVerdicts, scenario } from "../support/project.ts";
-import { logs, NEEDS, vendor } from "./cabal.ts";
+import { coldBuilds, logs, NEEDS, vendor } from "./cabal.ts";
 
 const FRAMEWORKS = ["tasty", "hspec"];
 const TAMPER = '[ "$HENI_STAGE" = replay ] && export HENI_REPLAY_TOKEN="$HENI_REPLAY_TOKEN?"; ';
@@ -42,6 +42,7 @@ scenario("campaigns run through the examples of heni-tasty and heni-hspec", asyn
   }`);
   const run = await project.run(["--jobs", "1"], env);
   assertVerdicts(run, Object.fromEntries(rows.map((row) => [row.id, row.verdict])));
+  assert.equal(coldBuilds(project), 1);
 
   for (const framework of FRAMEWORKS) {
     assert.match(run.reasons[`${framework}-other-test`], /suite\/refuses six~1seven/);
