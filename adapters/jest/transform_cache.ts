@@ -29,8 +29,8 @@ export class TransformCache {
   noteChange(file: string): boolean {
     const text = statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, "utf8") : "";
     if (!this.#firstTexts.has(file)) this.#firstTexts.set(file, null);
-    // Without type checks, one file enters another's code only by a constant enum or through a macro.
-    const matters = !settings.ignoreTypes || !/\.[cm]?tsx?$/.test(file) || /\bconst\s+enum\b/.test(text);
+    // Without type checks, one file enters another's code only by an enum or through a macro.
+    const matters = !settings.ignoreTypes || !/\.[cm]?tsx?$/.test(file) || /\benum\b/.test(text);
     if (matters && text !== this.#firstTexts.get(file)) this.#editedTexts.set(file, text);
     else this.#editedTexts.delete(file);
     this.#edits = this.#editedTexts.size > 0 ? JSON.stringify([...this.#editedTexts].sort()) : "";
