@@ -6,13 +6,14 @@ import { didYouMean } from "../nearest.ts";
 import { Refusal } from "../refusal.ts";
 import { DEFAULT_OUTPUT, REPORT } from "../report/output_directory.ts";
 import { readReport } from "../report/stored.ts";
-import { generateFaults, plainEdit } from "../sweep/faults.ts";
+import { describeReplacement, generateFaults, plainEdit } from "../sweep/faults.ts";
+import { anchorFor } from "./anchor.ts";
 import type { TriedFault } from "./fault_source.ts";
 
 export async function sweptFault({ campaign, snapshot, secrets }: RunContext, id: string): Promise<TriedFault> {
   const directory = latestSweep(join(campaign.directory, DEFAULT_OUTPUT));
   const { run, result: { results, selectedIds } } = await readReport(directory);
-  const { path, description } = results.find(({ caseId }) => caseId === id) ?? {};
+  const { path } = results.find(({ caseId }) => caseId === id) ?? {};
   if (path === undefined) {
     const name = relative(Deno.cwd(), directory);
     throw new Refusal(
@@ -29,7 +30,8 @@ export async function sweptFault({ campaign, snapshot, secrets }: RunContext, id
   if (!fault || secrets.mask(fault.file.source) !== run.sources?.[path]) {
     throw new Refusal(`${path} has changed since the latest sweep. Sweep it again, and take the ID from there.`);
   }
-  return { changes: [plainEdit(fault)], description: `In ${path}, ${description}` };
+  const anchor = anchorFor(fault.file.source, fault.start, fault.end, fault.replacement);
+  return { changes: [plainEdit(fault)], description: `In ${path}, ${describeReplacement(anchor.old, anchor.new)}` };
 }
 
 function latestSweep(output: string): string {

@@ -25,7 +25,7 @@ export function outputOf(stage: Stage | undefined): string {
 export class Trial {
   constructor(readonly crew: Crew, readonly suite: Suite, readonly caseId: string, readonly changes: Change[]) {}
 
-  /** Both roles, each in a new process, as a case with this claim would run them. */
+  /** Both roles, as a case with this claim would run them. */
   async run(claim: Claim, selection: Selection = { kind: "all" }, witnesses: string[] = []): Promise<Observation> {
     const { crew, suite, caseId, changes } = this;
     const { snapshot, manifest, signal } = crew.context;
@@ -37,7 +37,8 @@ export class Trial {
       selection,
       witnesses,
       changes: UNCHANGED,
-      warm: false,
+      // Only a new process shows its output.
+      warm: witnesses.length === 0,
     };
     const seen: Observation = {
       claim,

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { parsePatch, type StructuredPatch } from "../deps/diff.ts";
 import { messageOf } from "../refusal.ts";
 import { closestPassage } from "./closest.ts";
@@ -28,11 +29,20 @@ export function applyPatch(content: string, draft: Draft): void {
 }
 
 function parse(content: string): StructuredPatch[] {
-  try {
-    return parsePatch(asTyped(content));
-  } catch (error) {
-    throw new InvalidEdit(`The patch cannot be read: ${messageOf(error)}`);
+  if (/^[^\n]*\r@@ [^\n]*$/.test(content)) throw new InvalidEdit("The patch's lines end in CR alone. Save it with LF.");
+  const isColored = /^\p{Cc}\[[\d;]*m@@ /mu.test(content);
+  const text = asTyped(isColored ? stripVTControlCharacters(content) : content);
+  // Editors and shells add and drop blank lines at the end, where the last hunk may have up to three of context.
+  const body = text.slice(0, (text + "\n").indexOf("\n", text.trimEnd().length));
+  let failure;
+  for (const each of [text, ...[1, 2, 3, 4, 5].map((count) => body + "\n".repeat(count))]) {
+    try {
+      return parsePatch(each);
+    } catch (error) {
+      failure ??= error;
+    }
   }
+  throw new InvalidEdit(`The patch cannot be read: ${messageOf(failure)}. Make it again with "git diff" or "diff -u".`);
 }
 
 /** The old and the new path; `undefined` for a file that is created or deleted. */
@@ -66,7 +76,11 @@ function applyHunks(text: string, hunks: Hunk[], path: string): string {
     const start = nearestFit(stated + drift, lines.length, fits);
     if (start === undefined) {
       const closest = closestPassage(text, old.join(""), path);
-      throw new InvalidEdit(`${path}: the hunk at line ${hunk.oldStart} matches 0 times.${closest}`);
+      const bare = (some: string[]) => some.map((line) => `\n${line.trimEnd()}`).join("") + "\n";
+      const hint = bare(typed).includes(bare(old)) && !typed.join("").includes(old.join(""))
+        ? " It differs from the file only in white space at the ends of lines."
+        : "";
+      throw new InvalidEdit(`${path}: the hunk at line ${hunk.oldStart} matches 0 times.${hint}${closest}`);
     }
     result.push(lines.slice(cursor, start).join(""));
     [cursor, drift] = [start, start - stated];

@@ -46,3 +46,15 @@ Deno.test("a witness names the failure, and has nothing that changes between run
   );
   assert.deepEqual(witnessesIn("ran in 3 ms\n", "ran in 4 ms\n"), []);
 });
+
+Deno.test("a patch applies as editors, shells and terminals leave it", () => {
+  const source = { find: () => ({ kind: "file", bytes: Buffer.from("a\nb\n\n\nc\n") } as const) };
+  const apply = (content: string) => resolveEdits([{ kind: "patch", content }], source);
+  const patch = "--- a/f\n+++ b/f\n@@ -1,4 +1,4 @@\n a\n-b\n+d \n \n \n";
+  const colored = patch.replace(/^[-+@].*/gm, "\x1b[31m$&\x1b[m");
+  for (const content of [patch.slice(0, -5), `${patch}   \n\n`, colored]) {
+    assert.equal(String(apply(content).changes?.[0].after), "a\nd \n\n\nc\n", JSON.stringify(content));
+  }
+  assert.match(apply(patch.replaceAll("\n", " \n")).invalid!, /white space at the ends of lines/);
+  assert.match(apply(patch.replaceAll("\n", "\r")).invalid!, /end in CR alone/);
+});
