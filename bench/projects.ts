@@ -1,0 +1,118 @@
+// Real projects whose npm tarballs ship their tests. They are installed outside the checkout, and never committed.
+import { execFileSync } from "node:child_process";
+import * as fs from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { PATH } from "../tests/support/toolchains.ts";
+
+export interface RealProject {
+  version: string;
+  /** Its test framework, and what its tests import. */
+  tools: string[];
+  /** As config text. */
+  suite: string;
+  sweep: string[];
+  stryker: { testRunner: string; version: string; more?: object };
+  files?: Record<string, string>;
+  /** The command that runs one test, for a project on which declared faults are timed as well. */
+  oneTest?(file: string, names: string[]): string[];
+}
+
+const exactly = (names: string[], separator: string) => `^${RegExp.escape(names.join(separator))}$`;
+
+export const PROJECTS: Record<string, RealProject> = {
+  "zod": {
+    version: "4.6.7",
+    tools: ["vitest@5.1.2", "typescript@5.9.3"],
+    suite: "vitest()",
+    sweep: ["src/v4/core/checks.ts:1-378"],
+    stryker: { testRunner: "vitest", version: "10.1.1" },
+    files: {
+      "vitest.config.ts": `const resolve = { conditions: ["@zod/source"] };
+        export default { resolve, ssr: { resolve }, test: { include: ["src/v4/mini/tests/*.test.ts"] } };`,
+    },
+    oneTest: (file, names) => ["node_modules/.bin/vitest", "run", file, "-t", exactly(names, " > ")],
+  },
+  "css-to-react-native": {
+    version: "3.2.0",
+    tools: ["jest@30.0.5", "@babel/core@7", "@babel/preset-env@7"],
+    suite: "jest()",
+    sweep: ["src/index.js", "src/TokenStream.js", "src/transforms/f*.js"],
+    stryker: { testRunner: "jest", version: "10.1.1" },
+    files: {
+      "jest.config.json": JSON.stringify({
+        transform: { "\\.js$": ["babel-jest", { presets: [["@babel/preset-env", { targets: { node: "current" } }]] }] },
+      }),
+    },
+    oneTest: (file, names) => ["node_modules/.bin/jest", "--runTestsByPath", file, "-t", exactly(names, " ")],
+  },
+  "object-path": {
+    version: "0.11.8",
+    tools: ["mocha@9.2.2", "chai@4.5.0"],
+    suite: 'mocha({ files: ["test.js"] })',
+    sweep: ["index.js"],
+    stryker: { testRunner: "mocha", version: "10.1.1", more: { mochaOptions: { spec: ["test.js"] } } },
+  },
+  "find-my-way": {
+    version: "9.11.0",
+    tools: ["proxyquire@2.1.3", "rfdc@1.4.1"],
+    suite: 'nodeTest({ files: ["test/*.test.js"] })',
+    sweep: ["lib/pretty-print.js"],
+    stryker: { testRunner: "tap", version: "10.0.0", more: { tap: { testFiles: ["test/*.test.js"] } } },
+  },
+  // Nothing in Heni was tuned to these two.
+  "json-schema-traverse": {
+    version: "1.0.0",
+    tools: ["mocha@11.7.4"],
+    suite: 'mocha({ files: ["spec/*.spec.js"] })',
+    sweep: ["index.js"],
+    stryker: { testRunner: "mocha", version: "10.1.1", more: { mochaOptions: { spec: ["spec/*.spec.js"] } } },
+  },
+  "@fastify/merge-json-schemas": {
+    version: "0.2.1",
+    tools: [],
+    suite: 'nodeTest({ files: ["test/*.test.js"] })',
+    sweep: ["lib/resolvers.js"],
+    stryker: { testRunner: "tap", version: "10.0.0", more: { tap: { testFiles: ["test/*.test.js"] } } },
+  },
+};
+
+/** The project's directory, with its Heni and StrykerJS configs. */
+export function install(name: string): string {
+  const { version, tools, suite, sweep, stryker: { testRunner, version: strykerVersion, more }, files } =
+    PROJECTS[name];
+  const cwd = join(homedir(), ".cache", "heni-bench", `${name.replace("/", "-")}-${version}`);
+  const run = (program: string, ...args: string[]) =>
+    execFileSync(program, args, { cwd, env: { ...Deno.env.toObject(), PATH }, encoding: "utf8" });
+  if (!fs.existsSync(join(cwd, "heni.config.ts"))) {
+    fs.rmSync(cwd, { recursive: true, force: true });
+    fs.mkdirSync(cwd, { recursive: true });
+    const tarball = run("npm", "pack", "--silent", `${name}@${version}`).trim();
+    run("tar", "xzf", tarball, "--strip-components=1");
+    fs.rmSync(join(cwd, tarball));
+    run("npm", "pkg", "delete", "devDependencies", "packageManager", "scripts", "jest");
+    const peer = ["core", `${testRunner}-runner`].map((each) => `@stryker-mutator/${each}@${strykerVersion}`);
+    for (const packages of [tools, peer]) {
+      run("npm", "install", "--silent", "--no-audit", "--ignore-scripts", "--save-dev", ...packages);
+    }
+  }
+  const stryker = {
+    testRunner,
+    mutate: sweep,
+    coverageAnalysis: "perTest",
+    concurrency: 2,
+    reporters: ["json"],
+    ...more,
+  };
+  const config = `import * as h from "@heni/cli/config";\nexport default h.defineConfig({ test: h.${suite} });\n`;
+  for (
+    const [path, text] of Object.entries({
+      ...files,
+      "stryker.config.json": JSON.stringify(stryker),
+      "heni.config.ts": config,
+    })
+  ) {
+    fs.writeFileSync(join(cwd, path), text);
+  }
+  return cwd;
+}

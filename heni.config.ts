@@ -1,0 +1,153 @@
+// Faults in Heni's own guarantees, each with the test that must catch it. docs/guarantees.md lists the promises.
+import { defineConfig, denoTest, failsTests, fault, replace, testId } from "@heni/cli/config";
+
+/** `edit` is a file under src/, the text to replace and what replaces it; `test` is a file under tests/ and a name. */
+function broken(id: string, [path, old, text]: [string, string, string], [file, name]: [string, string]) {
+  return fault(id, {
+    description: name,
+    edits: [replace(`src/${path}`, old, text)],
+    expect: failsTests(testId(`tests/${file}`, name)),
+  });
+}
+
+const VERDICTS = "evidence/verdict_test.ts";
+const MISMATCH = "evidence/verdict/mismatch.ts";
+
+export default defineConfig({
+  test: denoTest({ files: ["tests"], arguments: ["-A", "--no-check"], timeoutSeconds: 300 }),
+  select: "expected",
+  cases: [
+    broken("further-failure-ignored", [
+      MISMATCH,
+      "!sameSet(ids, expected.failures)",
+      "!ids.includes(expected.failures[0])",
+    ], [VERDICTS, "a further failed test is a wrong failure"]),
+    broken("stray-error-accepted", [MISMATCH, 'failure.kind === "error" &&', "false &&"], [
+      VERDICTS,
+      "a stray error is no assertion unless it is declared",
+    ]),
+    broken("vanished-test-ignored", [MISMATCH, "vanished.length === 0", "true"], [
+      VERDICTS,
+      "a detection that stops another test from running is a wrong failure",
+    ]),
+    broken("common-witness-accepted", [MISMATCH, "!baseline?.witnessed.includes(outputContains)", "true"], [
+      VERDICTS,
+      "a witness that the baseline prints too proves nothing",
+    ]),
+    broken("stale-probe-accepted", [MISMATCH, "if (stage.probe.stale)", "if (false)"], [
+      VERDICTS,
+      "a crash needs this attempt's probe",
+    ]),
+    broken("hang-is-a-failure", ["evidence/verdict/judge.ts", 'test?.cutShort === "timeout"', "false"], [
+      VERDICTS,
+      "a failure before a hang proves nothing",
+    ]),
+    broken("hook-failure-ignored", ["evidence/verdict/trust.ts", 'evidence.claim.kind !== "generated"', "false"], [
+      VERDICTS,
+      "a failed hook overrides a detection",
+    ]),
+    broken("red-baseline-accepted", ["evidence/verdict/judge.ts", "if (failure)", "if (false)"], [
+      VERDICTS,
+      "a failed baseline leaves its cases not run, and one that ran no test leaves them uncovered",
+    ]),
+    broken("foreign-evidence-accepted", ["evidence/heni_v1.ts", "given !== value", "false"], [
+      "evidence/heni_v1_test.ts",
+      "property: no damaged evidence is believed",
+    ]),
+    broken("fail-fast-accepted", ["evidence/heni_v1.ts", 'state !== "done"', "false"], [
+      "evidence/heni_v1_test.ts",
+      "a run that stops at its first failure is a breach",
+    ]),
+    broken("ambiguous-anchor-accepted", [
+      "workspace/edits.ts",
+      "spans.length !== occurrences",
+      "spans.length < occurrences",
+    ], ["workspace/edits_test.ts", "an anchor must occur exactly as often as declared"]),
+    broken("line-ends-lost", ["workspace/edits.ts", "join(lineEndAt(text, start))", 'join("\\n")'], [
+      "workspace/edits_test.ts",
+      "text typed with LF fits a CRLF file, and every other byte stays",
+    ]),
+    broken("litter-kept", ["workspace/mirror.ts", "known.has(name) || spared.has(path)", "true"], [
+      "workspace/restore_test.ts",
+      "property: whatever edits and commands do, a restore gives back the snapshot",
+    ]),
+    broken("same-second-write", ["workspace/mirror.ts", "(Math.floor(last / 1000) + 1) * 1000", "last"], [
+      "workspace/restore_test.ts",
+      "the first copy is never dated in the future, and each later write is in a later second",
+    ]),
+    broken("unobserved-build-accepted", ["campaign/build_stage.ts", "seen !== inputId", "seen === undefined"], [
+      "campaign/retained_test.ts",
+      "a build that does not prove what it saw is not trusted, and loses what it retained",
+    ]),
+    broken("escaping-link-followed", ["workspace/take_snapshot.ts", "this.#escapes.length > 0", "false"], [
+      "workspace/restore_test.ts",
+      "a link that leaves the root is refused with its cure, and no edit passes through a link",
+    ]),
+    broken("git-view-missing", ["workspace/take_snapshot.ts", "if (repository) {", "if (false) {"], [
+      "workspace/git_test.ts",
+      "a linked worktree leaves its main repository alone",
+    ]),
+    broken("build-shares-packages", ["campaign/context.ts", 'mayInstall ? "copy"', 'false ? "copy"'], [
+      "workspace/dependencies_test.ts",
+      "a build that writes into node_modules changes neither the checkout's nor the next case's",
+    ]),
+    broken("dependency-loads-the-checkout", ["campaign/context.ts", '? "hard-link"', '? "link"'], [
+      "workspace/dependencies_test.ts",
+      "npm: a workspace package is the edited copy, also when a dependency imports it",
+    ]),
+    broken("tainted-host-believed", ["campaign/candidate.ts", "passed(check) &&", ""], [
+      "campaign/candidate_test.ts",
+      "what one fault leaves in a warm host does not catch the next",
+    ]),
+    broken("cached-value-missed", ["sweep/hunt.ts", "(role.test?.warm && catchingTest(this.baseline, role))", "true"], [
+      "sweep/sweep_test.ts",
+      "nodeTest(): a sweep is right about load time, caches, test order, child processes and hangs",
+    ]),
+    broken("collision-forgotten", ["campaign/role.ts", "experience.colliding.has(", "new Set().has("], [
+      "campaign/run_test.ts",
+      "tests that collide with their own copies run one at a time, and the report says why",
+    ]),
+    broken("flakiness-ignored", ["campaign/conduct.ts", "round < (times ?? 0)", "false"], [
+      "campaign/run_test.ts",
+      "confirm turns a flaky test into an error that names it",
+    ]),
+    broken("capacity-exceeded", ["campaign/schedule.ts", "?? 0) < capacity", "?? 0) <= capacity"], [
+      "campaign/resources_test.ts",
+      "property: any schedule keeps every capacity, and finishes",
+    ]),
+    broken("teardown-failure-ignored", ["campaign/recorder.ts", "finished.length > 0", "false"], [
+      "campaign/resources_test.ts",
+      "a failed teardown voids the detections that it served, in the journal too",
+    ]),
+    broken("survivors-not-killed", ["process/group.ts", 'this.#signal("SIGKILL");', ""], [
+      "process/process_test.ts",
+      "no descendant outlives its stage, even one that ignores TERM and holds the pipes",
+    ]),
+    broken("recovery-trusted", ["report/ledger.ts", "recovered ||", ""], [
+      "report/journal_test.ts",
+      "a recovered report is never trustworthy",
+    ]),
+    broken(
+      "journal-gap-accepted",
+      ["report/journal.ts", "record.sequence !== sequence", "record.sequence < sequence"],
+      ["report/journal_test.ts", "a damaged journal is refused"],
+    ),
+    broken("foreign-shard-merged", ["report/merge.ts", "sourceId !== first.run.sourceId", "false"], [
+      "report/merge_test.ts",
+      "a missing, repeated, interrupted, recovered or foreign shard is refused",
+    ]),
+    broken("secret-in-log", [
+      "process/capture.ts",
+      'this.secrets.mask(bytes.toString("latin1"))',
+      'bytes.toString("latin1")',
+    ], ["process/process_test.ts", "secrets stay out of everything that Heni writes"]),
+    broken("config-may-write", ["config/load.ts", '"--allow-env",', '"--allow-env", "--allow-write",'], [
+      "config/config_test.ts",
+      "a config cannot write, run, connect, load a library or read outside the project",
+    ]),
+    broken("annotation-unescaped", ["report/formats/github.ts", "replace(/[%\\n]/g", "replace(/[%]/g"], [
+      "report/formats_test.ts",
+      "each annotation is one line, on the edited line, with its text escaped",
+    ]),
+  ],
+});
