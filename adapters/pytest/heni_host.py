@@ -1,5 +1,7 @@
 """Serves attempts as `adapters/js/serve.ts` does, each in a fork of a pytest that has not yet loaded the project."""
 import atexit
+import contextlib
+import gc
 import importlib
 import json
 import os
@@ -17,6 +19,7 @@ USAGE_ERROR = 4
 def next_fork(root):
     """Returns only in a fork, with its request. From there on the fork is an ordinary run of pytest."""
     directory = os.getcwd()
+    preload()
     obstacle = obstacle_in(root)
     sys.stdout.flush()
     sys.stderr.flush()
@@ -34,6 +37,14 @@ def next_fork(root):
                 reply = reply_to(request, os.waitpid(child, 0)[1], mark)
             replies.write(json.dumps(reply).encode() + b"\n")
     os._exit(0)
+
+
+def preload():
+    """The parts of the standard library that pytest imports later in every run."""
+    for name in ("pdb", "faulthandler", "email.parser", "email.message", "importlib.metadata._adapters"):
+        with contextlib.suppress(ImportError):
+            importlib.import_module(name)
+    gc.freeze()
 
 
 def obstacle_in(root):

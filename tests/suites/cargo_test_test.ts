@@ -71,7 +71,7 @@ use std::io::Write;
     if is("exit") { std::process::exit(0) }
 }
 #[test] fn returns() -> Result<(), String> { parse().map(drop) }
-#[test] #[should_panic] fn refuses() { guard(if is("calm") { "other" } else { FAULT }) }
+#[test] #[should_panic] fn refusal_test() { guard(if is("calm") { "other" } else { FAULT }) }
 #[test] #[ignore] fn put_off() {}
 #[test] fn imitates() {
     let text = "\\ntest checks::own ... FAILED\\ntest checks::ghost ... ok\\ntest checks::returns ... ignored\\n\\nfailures:\\n\\n\\
@@ -114,7 +114,7 @@ test result: FAILED. 3 passed; 1 failed; 1 ignored; 0 measured; 0 filtered out; 
       "exit": row("exit", own, "wrong-failure"),
       "err": row("err", returns, "wrong-failure"),
       "err-declared": row("err", returns, "caught", { options: { throws: "bad digit" } }),
-      "should-panic": row("calm", "base/src/lib.rs/checks/refuses", "caught"),
+      "should-panic": row("calm", "base/src/lib.rs/checks/refusal_test", "caught"),
       "imitation": row("imitate", own, "survived", unit),
       "failed-imitation": row("imitate-and-fail", "base/src/lib.rs/checks/imitates", "caught", unit),
       "integration": row("flow", "app/tests/flow.rs/inner/flows", "caught"),

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { testFaultTable } from "../support/fault_table.ts";
 import { assertRefused, scenario } from "../support/project.ts";
@@ -218,6 +218,43 @@ scenario("pytest: a test that loads the checkout is no survivor", async (project
     [],
     { PYTHONPATH: project.path("src") },
   );
+}, ["pytest"]);
+
+scenario("pytest: forks serve the attempts, and leave nothing for the next", async (project) => {
+  const parents = join(project.scratch, "parents");
+  project.write({
+    "pytest.ini": QUICK,
+    "app.py": switches("STATE", "CHILD", "OTHER"),
+    "own_plugin.py": "from app import *\n",
+    "test_app.py": `import fcntl, json, os, subprocess, app
+def test_alone():
+    with open(${JSON.stringify(parents)}, "a") as lock:
+        print(os.getppid(), file=lock)
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        assert not hasattr(json, "left")
+        if app.STATE:
+            json.left = True
+        if app.CHILD:
+            subprocess.run("sleep 60 &", shell=True, stdin=lock, pass_fds=[lock.fileno()])
+    assert not app.OTHER
+`,
+  });
+  const row = (name: string, verdict: string) => ({ edit: turnOn(name), fails: "test_app.py/test_alone", verdict });
+  await assertHazards(
+    project,
+    "h.pytest()",
+    {
+      "state": row("STATE", "survived"),
+      "after-state": row("OTHER", "caught"),
+      "child": row("CHILD", "survived"),
+      "after-child": row("OTHER", "caught"),
+      "loaded-early": { ...row("OTHER", "caught"), suite: 'h.pytest({ arguments: ["-p", "own_plugin"] })' },
+    },
+    ["--jobs", "1"],
+    { PYTHONPATH: "." },
+  );
+  // The first host, the one that followed the child, and the engine for the plug-in's case.
+  assert.equal(new Set(readFileSync(parents, "utf8").trim().split("\n")).size, 3);
 }, ["pytest"]);
 
 scenario("pytest: an old version is refused", async (project) => {

@@ -13,7 +13,7 @@ const CARGO_VALUE = new RegExp(
   "^(-[pFjZ]|--(package|exclude|bin|example|test|bench|features|jobs|profile|target|target-dir|manifest-path|" +
     "lockfile-path|message-format|color|config))$",
 );
-const CARGO_OVERRIDDEN = /^(-q|-v+|--(quiet|verbose|no-fail-fast|color|message-format))(=|$)/;
+const CARGO_OVERRIDDEN = /^(-q|-v+|--(quiet|verbose|no-fail-fast|color|message-format|target-dir))(=|$)/;
 const HARNESS_VALUE = /^(-Z|--(skip|test-threads|format|color|logfile|shuffle-seed))$/;
 const HARNESS_OVERRIDDEN = /^(-q|--(quiet|no-?capture|show-output|format|color|fail-fast))(=|$)/;
 

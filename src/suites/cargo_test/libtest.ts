@@ -19,8 +19,6 @@ export interface Listing {
 const OPENING = /^running (\d+) tests?$/;
 const TOTALS =
   /^test result: (?:ok|FAILED)\. (\d+) passed; (\d+) failed; (\d+) ignored; (\d+) measured; \d+ filtered out/;
-/** Another thread's output may come before a name, or between it and its result. */
-const PROGRESS = /test ((?:(?!test ).){1,999}?)(?: - (?:should panic|compile fail|compile))? +\.\.\. (ignored)?/g;
 const OWN_LINE = /^test (.+?)(?: - (?:should panic|compile fail|compile))? +\.\.\. (?:(ignored)(?:, .*)?|ok|FAILED)$/;
 
 export function hasOpening(lines: string[]): boolean {
@@ -58,10 +56,12 @@ export function readRun(lines: string[], listing?: Listing): Outcome[] | "cut-of
   }));
 }
 
-/** libtest names every test once, so if no more names appear than there are tests, they are the real ones. */
+/** libtest gives each test one line. If only that many look so, and no output broke one, they are the real ones. */
 function listingOf(body: string[], total: number): Listing {
-  const mentions = body.flatMap((line) => [...line.matchAll(PROGRESS)]);
-  return mentions.length === total ? listingFrom(mentions) : { names: [], ignored: [] };
+  const mentions = body.filter((line) => line.includes(" ... ") && line.includes("test "));
+  const whole = mentions.map((line) => OWN_LINE.exec(line)).filter((match) => match !== null)
+    .filter(([, name]) => !/\s/.test(name));
+  return mentions.length === total && whole.length === total ? listingFrom(whole) : { names: [], ignored: [] };
 }
 
 function listingFrom(mentions: RegExpExecArray[]): Listing {

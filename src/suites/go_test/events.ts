@@ -77,7 +77,7 @@ export class EventReader {
     if (name === undefined) {
       if (action === "pass" || action === "fail" || action === "skip") run.outcome = action;
       run.buildFailed ||= run.tests.length === 0 && /^FAIL\s+\S+ \[(build|setup) failed\]/.test(text);
-    } else if (action === "run") {
+    } else if (action === "run" && !name.startsWith("Benchmark")) {
       const test: GoTest = { name, parent: parentOf(name, find), state: "running", output: new Transcript() };
       this.#latest.set(`${path} ${name}`, test);
       run.tests.push(test);

@@ -26,7 +26,7 @@ interface Tree {
   deep: boolean;
 }
 
-const TEST_FUNCTION = /^(Test|Example|Fuzz|Benchmark)/;
+const TEST_FUNCTION = /^(Test|Example|Fuzz)/;
 /** Go appends this to a repeated subtest's name. */
 const REPEAT = "(#[0-9]+)?";
 
