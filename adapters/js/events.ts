@@ -16,6 +16,11 @@ export function readRequest(): RunRequest {
 
 /** Appends events in one write, so that several processes can share the file. */
 export function emit(request: Pick<RunRequest, "eventsFile">, ...events: RunEvent[]): void {
+  emitAll(request, events);
+}
+
+/** For more events than a call takes arguments. */
+export function emitAll(request: Pick<RunRequest, "eventsFile">, events: RunEvent[]): void {
   if (events.length === 0) return;
   const file = open(request.eventsFile, "a");
   write(file, events.map((event) => stringify(event) + "\n").join(""));

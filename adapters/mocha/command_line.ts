@@ -1,7 +1,7 @@
 // Lets the project's Mocha read its own configuration, and stops it just before it would load anything.
-import { createRequire } from "node:module";
-import { join } from "node:path";
 import { existsSync } from "node:fs";
+import Module, { createRequire } from "node:module";
+import { join } from "node:path";
 import type { MochaClass } from "./types.ts";
 
 export type Options = Record<string, unknown> & { require?: string[] };
@@ -29,6 +29,8 @@ export class CommandLine {
 
   constructor(directory: string, parameters: string[]) {
     this.#directory = directory;
+    // A host never watches, and the watcher takes a tenth of its start.
+    require.cache[this.#pathOf("cli/watch-run")] = Object.assign(new Module(""), { loaded: true });
     this.Mocha = this.#load("mocha");
     this.handleRequires = this.#load<Helpers>("cli/run-helpers").handleRequires;
     const { isNodeFlag, unparseNodeFlags } = this.#load<NodeFlags>("cli/node-flags");
@@ -62,7 +64,11 @@ export class CommandLine {
   }
 
   #load<T>(name: string): T {
+    return require(this.#pathOf(name));
+  }
+
+  #pathOf(name: string): string {
     const path = join(this.#directory, "lib", name);
-    return require(existsSync(`${path}.cjs`) ? `${path}.cjs` : `${path}.js`);
+    return existsSync(`${path}.cjs`) ? `${path}.cjs` : `${path}.js`;
   }
 }

@@ -43,7 +43,7 @@ let unfit = whyNotWarm([...commandLine.nodeFlags, ...required], process.env);
 const { cache } = createRequire(import.meta.url);
 const isMocha = (path: string) => path.startsWith(`${settings.directory}/`);
 const configuration = new Set(Object.keys(cache).filter((path) => !isMocha(path)));
-if (flags.length === 0) { for (const path of configuration) delete cache[path]; }
+for (const path of flags.length === 0 ? configuration : []) delete cache[path];
 
 while (!unfit && preloads.length === 0 && isTransformer(required[0] ?? "")) {
   await commandLine.handleRequires(required.splice(0, 1));

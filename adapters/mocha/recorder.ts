@@ -1,4 +1,4 @@
-import { emit, errorFacts } from "../js/events.ts";
+import { emit, emitAll, errorFacts } from "../js/events.ts";
 import { problem, type ProblemEvent } from "../js/problem.ts";
 import type { RunRequest } from "../js/protocol.ts";
 import { ReachRecorder } from "../js/reach.ts";
@@ -88,13 +88,12 @@ export class Recorder {
     const { bail } = this.#request;
     const tests = this.#results.all();
     const bailed = bail && tests.some((test) => test.status === "failed");
-    const events = tests.filter((test) => !bailed || test.status !== "skipped");
-    // A call takes only so many arguments.
-    for (let at = 0; at < events.length; at += 1000) emit(this.#request, ...events.slice(at, at + 1000));
+    emitAll(this.#request, tests.filter((test) => !bailed || test.status !== "skipped"));
   }
 
   #wants(test: Runnable): boolean {
-    return this.#filter.wants(fileOf(test), test.titlePath());
+    const file = fileOf(test);
+    return this.#filter.wants(file, []) && this.#filter.wants(file, test.titlePath());
   }
 
   /** Mocha passes over a suite, and its hooks, if no test is left in it. */

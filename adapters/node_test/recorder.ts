@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { emit, errorFacts } from "../js/events.ts";
+import { emitAll, errorFacts } from "../js/events.ts";
 import { problem } from "../js/problem.ts";
 import type { RunEvent, RunRequest, TestEvent } from "../js/protocol.ts";
 import { ReachRecorder } from "../js/reach.ts";
@@ -21,7 +21,7 @@ export class Recorder {
   readonly #filter: TestFilter;
   readonly #reach: ReachRecorder | undefined;
   readonly #running = new Set<Test>();
-  readonly #reached = new Map<Test | undefined, number[]>();
+  readonly #reached = new Map<Test | undefined, Set<number>>();
   /** By the signal of the test or suite that they served, since node:test drops a hook's error after a test's own. */
   readonly #hookErrors = new Map<AbortSignal, { name: string; error: TestError }>();
   #crash: { error: unknown } | undefined;
@@ -83,8 +83,8 @@ export class Recorder {
     if (this.#events) return this.#events;
     this.#collectReach();
     const events = this.root && !this.#crash ? this.#treeEvents(this.root) : this.#fileEvents(exitCode);
-    const outside = this.#reached.get(undefined);
-    emit(this.#request, ...events, ...outside ? [{ type: "reached" as const, points: outside }] : []);
+    const outside = this.#pointsOf(undefined);
+    emitAll(this.#request, outside ? [...events, { type: "reached", points: outside }] : events);
     return this.#events = events;
   }
 
@@ -97,8 +97,15 @@ export class Recorder {
     const points = this.#reach?.take() ?? [];
     if (points.length === 0) return;
     for (const test of this.#running.size > 0 ? this.#running : [undefined]) {
-      this.#reached.set(test, [...new Set([...this.#reached.get(test) ?? [], ...points])]);
+      const known = this.#reached.get(test) ?? new Set();
+      for (const point of points) known.add(point);
+      this.#reached.set(test, known);
     }
+  }
+
+  #pointsOf(test: Test | undefined): number[] | undefined {
+    const points = this.#reached.get(test);
+    return points && [...points];
   }
 
   /** To Node, a script that does not use node:test is one test, which passes by exiting with 0. */
@@ -134,7 +141,7 @@ export class Recorder {
       const hookError = hook?.error ?? test.hooks.before.find((each) => each.error)?.error;
       const outcome = hookError && !test.isTodo ? failure(hookError, "hook") : outcomeOf(test, inherited);
       if (!isGroup) {
-        tests.push({ type: "test", file, names: namesOf(test), ...outcome, reached: this.#reached.get(test) });
+        tests.push({ type: "test", file, names: namesOf(test), ...outcome, reached: this.#pointsOf(test) });
       }
       for (const subtest of test.subtests) visit(subtest, outcome.blame ? outcome : undefined);
       if (!isGroup || outcome.status !== "failed") return;

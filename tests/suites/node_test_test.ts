@@ -63,7 +63,7 @@ const HAZARDS: Record<string, Hazard> = {
   "in-callback": { edit: off("callback"), fails: a("callback"), verdict: "caught" },
   "from-helper": { edit: off("helper"), fails: a("shared"), verdict: "caught" },
   "past-mock": { edit: off("mocked"), fails: a("mocks fs"), verdict: "caught" },
-  "script": { edit: off("script"), fails: "lib/script.test.js", all: true, verdict: "caught" },
+  "script": { edit: off("script"), fails: "lib/script.test.js", verdict: "caught" },
   "replayed": { edit: off("sum"), fails: a("property"), options: { replay: true }, verdict: "caught" },
   "to-do": { edit: off("sub"), fails: a("to do"), verdict: "uncovered" },
   "late": { edit: off("late"), fails: a("starts work"), verdict: "wrong-failure", reason: /asynchronous activity/ },

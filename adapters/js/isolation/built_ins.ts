@@ -5,14 +5,27 @@ import { type CoreModule, coreModule, hasInternals, internal } from "./internals
 const require = createRequire(import.meta.url);
 const { getPrototypeOf, getOwnPropertyDescriptor, getOwnPropertyNames } = Object;
 
-const FETCH_CLASSES = /^(FormData|Headers|Request|Response|MessageEvent|CloseEvent|EventSource|WebSocket)$/;
+type Library = () => Record<string, unknown>;
 
-// Recent versions of Node load all of `fetch`, at 50 ms, as soon as one of these globals is so much as described.
-for (const name of hasInternals ? getOwnPropertyNames(globalThis).filter((key) => FETCH_CLASSES.test(key)) : []) {
+const LAZY_GLOBALS: [RegExp, Library][] = [
+  [
+    /^(FormData|Headers|Request|Response|(Message|Close)Event|EventSource|WebSocket)$/,
+    () => internal("deps/undici/undici"),
+  ],
+  [
+    /^(Readable|Writable|Transform|Text(En|De)coder|(Dec|C)ompression)(Byte)?Stream|QueuingStrategy$/,
+    () => require("node:stream/web"),
+  ],
+];
+
+// Recent versions of Node load `fetch` and web streams, at 60 ms, as soon as one of their globals is so much as described.
+for (const name of hasInternals ? getOwnPropertyNames(globalThis) : []) {
+  const [, library] = LAZY_GLOBALS.find(([names]) => names.test(name)) ?? [];
+  if (!library) continue;
   Reflect.deleteProperty(globalThis, name);
   Object.defineProperty(globalThis, name, {
     configurable: true,
-    get: () => internal<Record<string, unknown>>("deps/undici/undici")[name],
+    get: () => library()[name],
     set: (value) => Reflect.defineProperty(globalThis, name, { value, writable: true, configurable: true }),
   });
 }

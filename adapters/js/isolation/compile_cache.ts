@@ -53,12 +53,15 @@ function cacheCommonJs(stripTypes: (text: string, file: string) => string): void
   const wrappers = new TextCache<Compiled>();
   const prototype = Module.prototype as unknown as CommonJsModule;
   const compile = prototype._compile;
+  // Libraries such as rewire add code of their own around a module for a moment.
+  const wrapping = () => Module.wrap("");
+  const usualWrapping = wrapping();
   prototype._compile = function (content, filename, format) {
     if (format?.endsWith("typescript")) {
       content = stripTypes(content, filename);
       format = format === "typescript" ? undefined : format.slice(0, -"-typescript".length);
     }
-    const compiled = format === "module" || typeof filename !== "string"
+    const compiled = format === "module" || typeof filename !== "string" || wrapping() !== usualWrapping
       ? undefined
       : wrappers.get(filename, content, () => wrapSafe(filename, content, this, format));
     if (!compiled?.function || compiled.canParseAsESM) return compile.call(this, content, filename, format);

@@ -7,7 +7,7 @@ import type { Attempt, Selection } from "../adapter.ts";
 /** Splits an ID whose first part is a file's path, or gives `undefined` if the workspace has no such file. */
 export function locateTest(id: string, root: string): { file: string; names: string[][] } | undefined {
   const parts = id.split("/");
-  for (let length = 1; length < parts.length; length++) {
+  for (let length = 1; length <= parts.length; length++) {
     const file = join(root, ...parts.slice(0, length));
     const found = parts[length - 1].length < 256 && !file.includes("\0") && statSync(file, { throwIfNoEntry: false });
     if (!found) return undefined;
