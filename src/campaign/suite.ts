@@ -62,7 +62,7 @@ export class Suites {
     const resources = this.manifest.resources.filter(({ name }) => choice.resources.includes(name)).map((each) =>
       this.#provider(each)
     );
-    const paths = [...retained(build), ...retained(test, builtIn)];
+    const paths = [...new Set([...retained(build), ...retained(test, builtIn)])];
     // What a framework retains for itself, it keeps right under any arguments.
     const owner = paths.length === 0
       ? ""
