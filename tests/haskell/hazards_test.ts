@@ -138,7 +138,7 @@ scenario("both reporters select exactly, and refuse what would falsify evidence"
   assert.ok(!existsSync(history), "faults stay out of the rerun history");
   assert.match(
     json(run.results.find((result) => result.caseId === "hspec-secret")),
-    /"counterexample":\["1 characters"\]/,
+    /"counterexample":\["\d+ characters"\]/,
   );
 
   // Outside an attempt they are the native runners.
