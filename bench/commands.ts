@@ -173,7 +173,7 @@ const PARTS: Record<string, () => Promise<void>> = {
       "try",
       tests,
       () => heni("try", edit[0], "--old", edit[1], "--new", edit[2]),
-      `h.tryFault(".", { fault: ${JSON.stringify({ path: edit[0], old: edit[1], new: edit[2] })} })`,
+      `h.tryFault(".", ${JSON.stringify({ path: edit[0], old: edit[1], new: edit[2] })}, {})`,
     );
 
     const faults = [5, 50].map((count) => nodeProject(scratch.fresh(), count, 1));

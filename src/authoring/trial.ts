@@ -2,14 +2,13 @@
 import { join } from "node:path";
 import type { Stage } from "../campaign/attempt.ts";
 import { runBaseline } from "../campaign/baselines.ts";
-import { runCandidate } from "../campaign/candidate.ts";
+import { runRoles } from "../campaign/candidate.ts";
 import { releaseLease } from "../campaign/conduct.ts";
 import type { Crew } from "../campaign/crew.ts";
 import { type Role, type RoleSpec, UNCHANGED } from "../campaign/role.ts";
 import type { Suite } from "../campaign/suite.ts";
 import type { CaseEvidence } from "../evidence/case_evidence.ts";
 import type { Claim } from "../evidence/expectation.ts";
-import { judge, STOPPED } from "../evidence/verdict/judge.ts";
 import type { Selection } from "../suites/adapter.ts";
 import type { Change } from "../workspace/draft.ts";
 
@@ -50,12 +49,8 @@ export class Trial {
       suite,
       caseId,
       async run(station) {
-        if (station.lease.errors.length === 0) {
-          seen.baseline = await runBaseline(station, spec);
-          if (judge(seen) === STOPPED && !signal.aborted) {
-            seen.candidate = await runCandidate(station, { ...spec, role: "candidate", changes: () => changes });
-          }
-        }
+        const roles = { baseline: spec, fault: { changes: () => changes } };
+        if (station.lease.errors.length === 0) await runRoles(station, seen, roles, runBaseline);
         seen.errors = await releaseLease(station);
       },
     }]);

@@ -47,7 +47,7 @@ export async function runBaseline(station: Station, spec: RoleSpec, first?: Role
   if (isFailed(role, spec) && role.test?.warm) {
     await station.worker.endHost();
     const lesson = `The tests of the command "${name}" pass only in a new process, so each case gets one.`;
-    role = await retry({ alone: true, warm: false }, experience.coldSuites, spec.suite.key, lesson);
+    role = await retry({ alone: true, warm: false }, experience.cold, spec.suite.key, lesson);
   }
   return role;
 }

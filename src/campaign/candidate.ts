@@ -1,38 +1,56 @@
 // Runs a candidate until its evidence is as good as a new process's would be.
-import { executedIds, failedTests, passed, stagesOf } from "../evidence/case_evidence.ts";
+import { type CaseEvidence, executedIds, failedTests, passed, stagesOf } from "../evidence/case_evidence.ts";
+import { judge, STOPPED } from "../evidence/verdict/judge.ts";
 import type { Selection } from "../suites/adapter.ts";
 import { mayRunWarm, performRole, type Role, type RoleSpec, type Station, UNCHANGED } from "./role.ts";
 
-export async function runCandidate(station: Station, spec: RoleSpec): Promise<Role> {
-  const warm = mayRunWarm(station, spec) ? await runWarmCandidate(station, spec) : undefined;
-  if (warm) return warm;
+/**
+ * Fills in a case's roles. The candidate runs only if nothing is wrong with the baseline or the edits, and one that
+ * needs a new process is compared with a baseline that had one too.
+ */
+export async function runRoles(
+  station: Station,
+  evidence: CaseEvidence,
+  { baseline, fault }: { baseline: RoleSpec; fault: Pick<RoleSpec, "changes" | "witnesses"> },
+  baselineOf: (station: Station, spec: RoleSpec) => Promise<Role>,
+): Promise<void> {
+  const candidate: RoleSpec = { ...baseline, ...fault, role: "candidate" };
+  evidence.baseline = await baselineOf(station, baseline);
+  if (evidence.baseline.test?.warm && judge(evidence) === STOPPED) {
+    evidence.candidate = await runWarmCandidate(station, candidate);
+    if (evidence.candidate) return;
+    evidence.baseline = await baselineOf(station, { ...baseline, warm: false });
+  }
+  if (judge(evidence) === STOPPED) evidence.candidate = await runColdCandidate(station, candidate);
+}
+
+export async function runColdCandidate(station: Station, spec: RoleSpec): Promise<Role> {
   const cold = { ...spec, warm: false };
   const role = await performRole(station, cold);
   return ranOutOfTime(role) && role.overlapped ? await performRole(station, { ...cold, alone: true }) : role;
 }
 
+/** The unchanged source, under the conditions of a candidate. */
+export function runControl(station: Station, spec: RoleSpec, selection: Selection): Promise<Role> {
+  const plain = { changes: UNCHANGED, bail: false, budget: undefined, after: undefined };
+  return performRole(station, { ...spec, ...plain, role: "baseline", selection });
+}
+
 /**
  * What a host says is believed only if the same host passes the same tests on unchanged source. `undefined` means that
- * it does not, even when new: the tests need a process of their own, or other tests before them.
+ * no host can vouch for this fault: it needs a process of its own, or its tests need others before them.
  */
-export async function runWarmCandidate(station: Station, spec: RoleSpec): Promise<Role | undefined> {
+export async function runWarmCandidate(station: Station, given: RoleSpec): Promise<Role | undefined> {
   const { worker, lease } = station;
-  const control = (selection: Selection) =>
-    performRole(station, {
-      ...spec,
-      role: "baseline",
-      changes: UNCHANGED,
-      selection,
-      bail: false,
-      budget: undefined,
-      after: undefined,
-    });
+  if (!mayRunWarm(station, given)) return undefined;
+  const spec = { ...given, warmOnly: true };
+  const control = (selection: Selection) => runControl(station, spec, selection);
 
   for (let [retried, doubted] = [false, false];;) {
     // A new host's start must not come out of a candidate's budget.
     if (!worker.hostFor(spec.suite, lease.environment)) {
       const primed = await control(spec.selection);
-      if (!passed(primed) || !primed.test?.warm) return undefined;
+      if (!primed.test || !passed(primed)) return undefined;
     }
     // A host that its first run left spent starts again within this budget, so it gets that of a new process.
     const isStarting = !worker.hostFor(spec.suite, lease.environment);
@@ -44,15 +62,16 @@ export async function runWarmCandidate(station: Station, spec: RoleSpec): Promis
       retried = true;
       continue;
     }
-    if (!role.test?.warm || role.test.cutShort || role.ranAway) return role;
+    if (role.errors.length > 0 || role.test?.cutShort || role.ranAway) return role;
+    if (!role.test) return undefined;
     // Either nothing loads the edited file, or the host kept an old copy; only a new process can tell.
     if (role.unread) return undefined;
     const failed = failedTests(role.test);
-    if (failed.length === 0) return role;
+    if (passed(role)) return role;
 
-    const check = await control(leadingTo(role, spec));
+    const check = await control(failed.length > 0 ? leadingTo(role, spec) : spec.selection);
     const executed = executedIds(check.test);
-    if (passed(check) && failed.every(({ id }) => executed.has(id))) return role;
+    if (check.test && passed(check) && failed.every(({ id }) => executed.has(id))) return role;
     await worker.endHost();
     if (doubted) return undefined;
     doubted = true;
@@ -60,7 +79,7 @@ export async function runWarmCandidate(station: Station, spec: RoleSpec): Promis
 }
 
 /** The failed tests, and those that ran in the same modules. */
-function leadingTo({ test }: Role, { suite }: RoleSpec): Selection {
+export function leadingTo({ test }: Role, { suite }: RoleSpec): Selection {
   const files = new Set(failedTests(test).map(({ file }) => file));
   const isolated = suite.adapter?.builtIn?.isolatesFiles;
   const ran = test!.suite!.tests.filter(({ status, file }) => status !== "skipped" && (!isolated || files.has(file)));

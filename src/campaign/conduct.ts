@@ -11,7 +11,7 @@ import { requireCount, RunContext } from "./context.ts";
 import { Crew } from "./crew.ts";
 import type { ReportingOptions } from "./options.ts";
 import { Recorder, type RunFacts } from "./recorder.ts";
-import { performRole, type Role, type RoleSpec, type Station } from "./role.ts";
+import type { Station } from "./role.ts";
 
 export interface Plan {
   facts: Omit<RunFacts, "workers">;
@@ -43,17 +43,12 @@ export async function conduct(
   return await recorder.finish();
 }
 
+type Round = NonNullable<CaseEvidence["repeats"]>[number];
+
 /** For `--confirm`: both roles again, as often as was asked. */
-export async function repeatRoles(
-  station: Station,
-  times: number | undefined,
-  baseline: RoleSpec,
-  candidate: (() => Promise<Role>) | undefined,
-): Promise<CaseEvidence["repeats"]> {
+export async function repeatRoles(times: number | undefined, once: () => Promise<Round>): Promise<Round[]> {
   const repeats = [];
-  for (let round = 0; round < (times ?? 0); round++) {
-    repeats.push({ baseline: await performRole(station, baseline), candidate: await candidate?.() });
-  }
+  for (let round = 0; round < (times ?? 0); round++) repeats.push(await once());
   return repeats;
 }
 

@@ -13,22 +13,16 @@ const HOST_CHANCES = 5;
 export class Experience {
   /** Test commands whose copies disturb each other. */
   readonly colliding = new Set<string>();
-  /** Suites that a warm host cannot serve. */
-  readonly coldSuites = new Set<string>();
-  /** Files whose edits a warm host cannot take up, such as those that its configuration imports. */
-  readonly coldPaths = new Set<string>();
+  /** The keys of suites that no warm host can serve, and the paths of files whose edits none can take up. */
+  readonly cold = new Set<string>();
   readonly #worst = new Map<string, { durationMs: number; peakMb: number }>();
   readonly #hostFailures = new Map<string, number>();
 
-  /** A new host could not serve unchanged source. That may be one test file's doing, so it gets a few chances. */
-  noteHostFailure(suiteKey: string): void {
-    const failures = (this.#hostFailures.get(suiteKey) ?? 0) + 1;
-    this.#hostFailures.set(suiteKey, failures);
-    if (failures >= HOST_CHANCES) this.coldSuites.add(suiteKey);
-  }
-
-  noteHostSuccess(suiteKey: string): void {
-    this.#hostFailures.delete(suiteKey);
+  /** A host's failure may be one test file's doing, or one fault's, so a suite or a path gets a few chances in a row. */
+  noteHost(suiteOrPath: string, served: boolean): void {
+    const failures = served ? 0 : (this.#hostFailures.get(suiteOrPath) ?? 0) + 1;
+    this.#hostFailures.set(suiteOrPath, failures);
+    if (failures >= HOST_CHANCES) this.cold.add(suiteOrPath);
   }
 
   noteBaseline({ name }: Tool, { durationMs, peakMb, cutShort }: StageEvidence): void {

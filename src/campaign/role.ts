@@ -1,5 +1,5 @@
 // One role from start to end: a clean workspace, the edits, the build, the tests, the replay.
-import { exitedCleanly, passed, type RoleEvidence, stagesOf } from "../evidence/case_evidence.ts";
+import { exitedCleanly, passed, type RoleEvidence } from "../evidence/case_evidence.ts";
 import { type Claim, isBuildRejection } from "../evidence/expectation.ts";
 import { messageOf } from "../refusal.ts";
 import type { Selection } from "../suites/adapter.ts";
@@ -39,6 +39,8 @@ export interface RoleSpec {
   witnesses?: Iterable<string>;
   /** Whether a warm host may run the tests. */
   warm: boolean;
+  /** Where the host gives up, the role has no test stage, in place of one in a new process. */
+  warmOnly?: boolean;
   alone?: boolean;
   bail?: boolean;
   reach?: boolean;
@@ -52,10 +54,15 @@ export interface RoleSpec {
 
 export const UNCHANGED = (): Change[] => [];
 
-export function mayRunWarm({ worker: { context } }: Station, { warm, suite }: RoleSpec): boolean {
-  // What a build changes is not known file by file, so no host could be told.
-  return warm && !context.options.fresh && !suite.build && suite.adapter?.builtIn?.host !== undefined &&
-    !context.experience.coldSuites.has(suite.key);
+/** What a build changes is not known file by file, so no host could be told. */
+export function hasHost({ build, adapter }: Suite): boolean {
+  return !build && adapter?.builtIn?.host !== undefined;
+}
+
+export function mayRunWarm({ worker }: Station, { warm, suite, changes }: RoleSpec): boolean {
+  const { options, experience } = worker.context;
+  return warm && !options.fresh && hasHost(suite) && !experience.cold.has(suite.key) &&
+    changes(worker.workspace).every((change) => isReloadable(change, suite) && !experience.cold.has(change.path));
 }
 
 export async function performRole(station: Station, spec: RoleSpec): Promise<Role> {
@@ -89,6 +96,7 @@ async function performStages(station: Station, spec: RoleSpec, role: Role): Prom
   const { suite, claim, caseId } = spec;
   const isCandidate = spec.role === "candidate";
   context.signal.throwIfAborted();
+  if (spec.warmOnly && !spec.warm) return;
   await workspace.restore(suite.retention);
   const changes = spec.changes(workspace);
   await workspace.apply(changes);
@@ -125,24 +133,20 @@ async function performStages(station: Station, spec: RoleSpec, role: Role): Prom
       },
     };
     await spec.beforeTest?.();
-    if (mayRunWarm(station, spec) && changes.every((change) => isReloadable(change, suite, experience.coldPaths))) {
+    if (mayRunWarm(station, { ...spec, changes: () => changes })) {
       role.test = await runInHost(worker, { ...test, limits: limits(spec.budget?.warmMs) });
       // The host may have run some of the tests before it gave up.
       if (!role.test) return await performStages(station, { ...spec, warm: false, beforeTest: undefined }, role);
     }
+    if (!role.test && spec.warmOnly) return;
     role.test ??= await runCold(context, test);
     if (!isCandidate) experience.noteBaseline(suite.test, role.test);
     if (replayed) role.replay = await runReplay(context, test, role.test, replayed);
   }
 
   // A stage that was killed may have left half a file among those retained.
-  if (
-    stagesOf(role).some((stage) =>
-      stage === (role.build ?? role.test) && (stage.cutShort || stage.signal || stage.errors.length > 0)
-    )
-  ) {
-    workspace.discardRetained();
-  }
+  const builder = role.build ?? role.test;
+  if (builder && (builder.cutShort || builder.signal || builder.errors.length > 0)) workspace.discardRetained();
   if (isCandidate && passed(role)) {
     role.unread = workspace.unread(changes);
     role.overwritten = workspace.overwritten(changes);
@@ -153,9 +157,9 @@ const SOURCE_FILE = /\.[cm]?[jt]sx?$/;
 const CONFIGURATION = /(^|\/)(\.[^/]*rc|[^/]*\.(config|workspace)(\.[^/]+)?)\.[cm]?[jt]s$/;
 
 /** A host can reload a module; a new, a missing or another kind of file may change what it has already worked out. */
-function isReloadable({ path, before, after }: Change, { adapter }: Suite, coldPaths: Set<string>): boolean {
+function isReloadable({ path, before, after }: Change, { adapter }: Suite): boolean {
   const hosted = adapter?.builtIn?.hostedFiles ?? SOURCE_FILE;
-  return Boolean(before && after) && hosted.test(path) && !CONFIGURATION.test(path) && !coldPaths.has(path);
+  return Boolean(before && after) && hosted.test(path) && !CONFIGURATION.test(path);
 }
 
 function cancelledStage({ caseId, role, suite }: RoleSpec): Stage {

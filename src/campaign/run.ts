@@ -2,7 +2,7 @@
 import { join, normalize } from "node:path";
 import type { CaseEvidence, RoleEvidence } from "../evidence/case_evidence.ts";
 import { declaredTests, detectionOf } from "../evidence/expectation.ts";
-import { judge, STOPPED } from "../evidence/verdict/judge.ts";
+import { missingTests } from "../evidence/verdict/baseline.ts";
 import { type CampaignSource, load } from "../manifest/load.ts";
 import type { Case } from "../manifest/types.ts";
 import { Refusal } from "../refusal.ts";
@@ -11,13 +11,13 @@ import type { Report } from "../report/types.ts";
 import type { Selection } from "../suites/adapter.ts";
 import { resolveEdits } from "../workspace/edits.ts";
 import { baselineKey, Baselines, isShareable, rehearse } from "./baselines.ts";
-import { runCandidate } from "./candidate.ts";
+import { runRoles } from "./candidate.ts";
 import { conduct, releaseLease, repeatRoles } from "./conduct.ts";
 import type { RunContext } from "./context.ts";
 import type { Crew } from "./crew.ts";
 import type { RunOptions } from "./options.ts";
 import type { Recorder } from "./recorder.ts";
-import { performRole, type Role, type RoleSpec, type Station, UNCHANGED } from "./role.ts";
+import { hasHost, performRole, type Role, type RoleSpec, type Station, UNCHANGED } from "./role.ts";
 import { mostAtOnce } from "./schedule.ts";
 import { selectCases, takeShard } from "./select.ts";
 
@@ -79,10 +79,10 @@ async function planCases({ suites, secrets }: RunContext, definitions: Case[]): 
       selector: definition.selector ?? undefined,
       changes: UNCHANGED,
       // The others rest on what only a real process shows: its output, its exit, its signal.
-      warm: expect.kind === "control" || (expect.kind === "named-tests" && !expect.replayRequired),
+      warm: hasHost(suite) && (expect.kind === "control" || (expect.kind === "named-tests" && !expect.replayRequired)),
     };
     // A shared baseline is searched for the witnesses of all its cases.
-    const sought = baseline.witnesses = witnesses.getOrInsert(baselineKey(baseline), new Set());
+    const sought = baseline.witnesses = witnesses.getOrInsert(baselineKey({ ...baseline, warm: false }), new Set());
     if ("outputContains" in expect) sought.add(expect.outputContains);
     const path = edit && "path" in edit ? normalize(edit.path) : undefined;
     const shown = JSON.parse(
@@ -148,15 +148,18 @@ class DeclaredRun {
       requiredProducer: context.manifest.execution.baselineReuse?.adapter ?? undefined,
     };
     if (station.lease.errors.length === 0) {
-      evidence.baseline = await this.#baselines.get(station, baseline);
       const witnesses = "outputContains" in claim ? [claim.outputContains] : [];
-      const candidate = () =>
-        runCandidate(station, { ...baseline, role: "candidate", changes: () => changes, witnesses });
-      // Judged so far, a case is undecided only if nothing is wrong with its baseline or its edits.
-      const sofar = judge(evidence);
-      if (sofar === STOPPED) evidence.candidate = await candidate();
-      else if (sofar.verdict === "uncovered") await this.#findOtherTests(station, baseline, evidence.baseline);
-      evidence.repeats = await repeatRoles(station, this.confirm, baseline, evidence.candidate && candidate);
+      const roles = { baseline, fault: { changes: () => changes, witnesses } };
+      const blank = { ...evidence };
+      await runRoles(station, evidence, roles, (_, spec) => this.#baselines.get(station, spec));
+      if (missingTests(evidence.baseline?.test, claim)) {
+        await this.#findOtherTests(station, baseline, evidence.baseline!);
+      }
+      evidence.repeats = await repeatRoles(this.confirm, async () => {
+        const again = { ...blank };
+        await runRoles(station, again, roles, performRole);
+        return again;
+      });
     }
     evidence.errors = await releaseLease(station);
     const whole = { ...outline, path: outline.path ?? changes[0]?.path };

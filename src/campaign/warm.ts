@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { join, relative } from "node:path";
+import { join } from "node:path";
 import type { SuiteEvidence } from "../evidence/suite_evidence.ts";
 import { Host } from "../process/host.ts";
 import type { Attempt } from "../suites/adapter.ts";
@@ -26,7 +26,7 @@ export async function runWarm(
   const touched = spec.workspace.takeTouched();
   const changed = running ? touched : [];
   const host = running ?? await startHost(worker, spec, command, attempt);
-  if (!host) return void experience.coldSuites.add(spec.suite.key);
+  if (!host) return void experience.cold.add(spec.suite.key);
 
   const request = runRequest(attempt);
   let reported = -1;
@@ -46,12 +46,9 @@ export async function runWarm(
   const isOdd = answered && evidence!.problems.some(({ kind }) => kind === "stray" || kind === "protocol");
   if (!answered || isOdd || reply.spent || host.isBloated) await worker.endHost();
 
-  const paths = changed.map((path) => relative(attempt.root, path));
-  if (reply?.refused && paths.length === 1 && attempt.edited.includes(paths[0]) && !attempt.reach) {
-    experience.coldPaths.add(paths[0]);
-  }
-  if (!evidence && !running && attempt.edited.length === 0) experience.noteHostFailure(spec.suite.key);
-  if (answered) experience.noteHostSuccess(spec.suite.key);
+  const edited = attempt.reach ? [] : attempt.edited;
+  if (edited.length === 1 && reply) experience.noteHost(edited[0], answered);
+  if (answered || (!evidence && !running && edited.length === 0)) experience.noteHost(spec.suite.key, answered);
   return isOdd ? undefined : evidence;
 }
 

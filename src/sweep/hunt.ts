@@ -1,7 +1,7 @@
 // Looks for a test that catches one generated fault, quickest way first.
 import { join } from "node:path";
-import { runCandidate, runWarmCandidate } from "../campaign/candidate.ts";
-import { mayRunWarm, type Role, type RoleSpec, type Station } from "../campaign/role.ts";
+import { leadingTo, runColdCandidate, runControl, runWarmCandidate } from "../campaign/candidate.ts";
+import type { Role, RoleSpec, Station } from "../campaign/role.ts";
 import { passed } from "../evidence/case_evidence.ts";
 import { catchingTest } from "../evidence/verdict/judge.ts";
 import { inspect } from "../workspace/files.ts";
@@ -16,6 +16,8 @@ const FREE_ITERATIONS = 1000;
 export class Hunt {
   /** Sets of tests that fail on unchanged source without the tests before them. */
   readonly #unsound = new Set<string>();
+  /** Tests that are known to pass in a new process. */
+  readonly #soundCold = new Set<string>();
 
   constructor(readonly spec: RoleSpec, readonly baseline: Role, readonly groups: TestGroup[]) {}
 
@@ -35,20 +37,32 @@ export class Hunt {
       !this.#unsound.has(key)
     ) {
       const spec = { ...this.#specFor(fault, warm), selection: { kind: "tests", ids } } satisfies RoleSpec;
-      const role = mayRunWarm(station, spec) ? await runWarmCandidate(station, spec) : undefined;
+      const role = await runWarmCandidate(station, spec);
       if (!role) this.#unsound.add(key);
-      else if (role.ranAway || role.test?.cutShort || (role.test?.warm && catchingTest(this.baseline, role))) {
+      else if (role.ranAway || role.test?.cutShort || catchingTest(this.baseline, role)) {
         return role;
       }
     }
 
     const roles: Role[] = [];
     for (const part of [warm, cold].filter((each) => each.length > 0)) {
-      const role = await runCandidate(station, this.#specFor(fault, part));
+      const spec = this.#specFor(fault, part);
+      const role = await runWarmCandidate(station, spec) ?? await this.#runCold(station, spec);
       if (role.ranAway || role.test?.cutShort || catchingTest(this.baseline, role)) return role;
       roles.push(role);
     }
     return roles.find((role) => !passed(role)) ?? roles[0];
+  }
+
+  /** Tests that have so far passed only in a host must pass in a new process too, before their failure there counts. */
+  async #runCold(station: Station, spec: RoleSpec): Promise<Role> {
+    const role = await runColdCandidate(station, spec);
+    const catcher = spec.warm && catchingTest(this.baseline, role);
+    if (!catcher || this.#soundCold.has(catcher.id)) return role;
+    if (passed(await runControl(station, { ...spec, warm: false }, leadingTo(role, spec)))) {
+      this.#soundCold.add(catcher.id);
+    } else role.errors.push(`${catcher.id} fails in a new process even on unchanged source.`);
+    return role;
   }
 
   #specFor(fault: Fault, groups: TestGroup[]): RoleSpec {

@@ -5,7 +5,7 @@ import { conduct, releaseLease, repeatRoles } from "../campaign/conduct.ts";
 import type { Crew } from "../campaign/crew.ts";
 import type { ReportingOptions } from "../campaign/options.ts";
 import type { Recorder } from "../campaign/recorder.ts";
-import { type RoleSpec, type Station, UNCHANGED } from "../campaign/role.ts";
+import { performRole, type RoleSpec, type Station, UNCHANGED } from "../campaign/role.ts";
 import { takeShard } from "../campaign/select.ts";
 import { defaultChoice, type Suite } from "../campaign/suite.ts";
 import { type CaseEvidence, executedIds, passed } from "../evidence/case_evidence.ts";
@@ -121,7 +121,9 @@ async function judgeFaults(
       if (groups.length === 0) evidence.unreached = true;
       else {
         evidence.candidate = await candidate();
-        evidence.repeats = await repeatRoles(station, options.confirm, { ...spec, caseId: fault.id }, candidate);
+        evidence.repeats = await repeatRoles(options.confirm, async () => (
+          { baseline: await performRole(station, { ...spec, caseId: fault.id }), candidate: await candidate() }
+        ));
       }
     }
     evidence.errors = await releaseLease(station);

@@ -13,8 +13,8 @@ export function trustErrors(evidence: CaseEvidence): string[] {
     ]),
     ...producerErrors(evidence),
     ...repeats.flatMap((repeat) => [
-      ...disagreement(baseline, repeat.baseline, "baseline"),
-      ...disagreement(candidate, repeat.candidate, "candidate"),
+      ...disagreement(baseline, repeat.baseline, "baseline", false),
+      ...disagreement(candidate, repeat.candidate, "candidate", evidence.claim.kind === "generated"),
     ]),
     ...evidence.errors,
   ];
@@ -49,20 +49,29 @@ function producerErrors({ baseline, candidate, requiredProducer }: CaseEvidence)
   );
 }
 
-function disagreement(first: RoleEvidence | undefined, again: RoleEvidence | undefined, name: string): string[] {
+/** `isPartial` roles may each have run other tests, as those of a generated fault do. */
+function disagreement(
+  first: RoleEvidence | undefined,
+  again: RoleEvidence | undefined,
+  name: string,
+  isPartial: boolean,
+): string[] {
   if (!first || !again || [...stagesOf(first), ...stagesOf(again)].some((stage) => stage.cutShort === "cancelled")) {
     return [];
   }
   const outcomes = (role: RoleEvidence) =>
     new Map(role.test?.suite?.tests.map(({ id, status, failure }) => [id, status + (failure?.kind ?? "")]));
   const [before, after] = [outcomes(first), outcomes(again)];
-  const flaky = [...new Set([...before.keys(), ...after.keys()])].filter((id) => before.get(id) !== after.get(id));
+  const differs = (id: string) =>
+    before.get(id) !== after.get(id) &&
+    !(isPartial && [before, after].some((each) => (each.get(id) ?? "skipped") === "skipped"));
+  const flaky = [...new Set([...before.keys(), ...after.keys()])].filter(differs);
   if (flaky.length > 0) return [`Flaky: ${list(flaky)} ended differently when the ${name} was repeated.`];
   const summary = (role: RoleEvidence) =>
     stagesOf(role).map((stage) =>
       ending(stage).replace(/ of [\d.]+ \w+$/, "") +
       (stage.witnessed.length > 0 ? ` and printed ${list(stage.witnessed.toSorted())}` : "")
     ).join(", then ");
-  if (summary(first) === summary(again)) return [];
+  if (isPartial || summary(first) === summary(again)) return [];
   return [`Flaky: the ${name}'s command ${summary(first)}, and when repeated ${summary(again)}.`];
 }
