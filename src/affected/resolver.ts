@@ -12,6 +12,7 @@ import { packageName } from "./scan.ts";
 
 const EXTENSIONS = ["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "d.ts", "json", "node", "vue", "svelte"];
 const EXTERNAL = /^((node|bun|npm|jsr|https?):|bun$|@heni\/cli(\/|$))/;
+const TOOLING = /(^|\/)(bench(marks?)?|examples?|coverage)[/.]|^(scripts|docs?)\/|\.(config|heni)\.\w+$/;
 
 /** The parts of a `package.json` or a `tsconfig.json` that lead to other files. */
 interface Settings {
@@ -46,7 +47,7 @@ export class Resolver {
     const own = [...spellings.map((each) => resolve(directory, each)), ...mapped].flatMap((path) =>
       this.#filesAt(path)
     );
-    const installed = isPath ? undefined : this.#package(packageName(bare), directory);
+    const installed = isPath ? undefined : this.#package(bare, directory);
     const isKnown = own.length > 0 || installed || mapped.some((target) => EXTERNAL.test(target));
     return isKnown ? [...own, ...installed ?? []] : undefined;
   }
@@ -99,10 +100,18 @@ export class Resolver {
   }
 
   /** Conditions and aliases choose among a package's files, so one of the project's own stands for all its source. */
-  #package(name: string, from: string): string[] | undefined {
+  #package(specifier: string, from: string): string[] | undefined {
+    const name = packageName(specifier);
     const self = this.#upFrom(from).find((each) => this.#read(join(each, "package.json")).name === name);
     const home = self ?? this.#installed(name, from);
     if (!home) return undefined;
+    const subpath = specifier.slice(name.length);
+    const exported = this.#isOwn(home) ? this.#read(join(home, "package.json")).exports : undefined;
+    const entries = [subpath, ...substitute(Object(exported), `.${subpath}`)];
+    return entries.flatMap((entry) => this.#filesAt(join(home, entry))).concat(this.#sourceOf(home));
+  }
+
+  #sourceOf(home: string): string[] {
     return this.#packages.getOrInsertComputed(home, () => {
       const homes = new Set([home]);
       for (const each of this.hasLinks ? homes : []) {
@@ -137,7 +146,7 @@ export class Resolver {
 }
 
 function isSource(path: string): boolean {
-  return (isScript(path) || /\.(vue|svelte)$/.test(path)) && !isTestFile(path) && !/\.(config|heni)\.\w+$/.test(path);
+  return (isScript(path) || /\.(vue|svelte)$/.test(path)) && !isTestFile(path) && !TOOLING.test(path);
 }
 
 /** Every string in a JSON value. */

@@ -11,6 +11,7 @@ import { leaves } from "./resolver.ts";
 const FRAMEWORKS = /^(vitest|jest|mocha|node-test|deno-test|bun-test)$/;
 const PROGRAMS = /^(vitest|jest|_?mocha|node|deno|bun)(\.[cm]?js)?$/;
 const TEST_NAME = /[._-](test|spec)\.\w+$/;
+const NO_SETUP = /(^|\/)(_*fixtures_*|testdata|types|examples?|benchmarks?)\/|(^|[/._-])(test-d|tst|bench)[./]/;
 const MAY_DECLARE = /(?<![.\w])(Deno\.test|describe|suite|it|test)[(.]/;
 
 /** Why the imports of a suite's tests do not show all that it reads. */
@@ -50,7 +51,7 @@ export class SuiteFiles {
     // A helper that nothing imports is loaded by a setting or a convention, as setup files and `__mocks__` are.
     const helpers = [...testing, ...this.#scripts.filter((path) => /setup|preload/i.test(basename(path)))]
       .filter((path) => !tests.has(path) && (!graph.isImported(path) || path.includes("/__mocks__/")))
-      .filter((path) => !/(^|\/)(_*fixtures_*|testdata|types)\/|[._-](test-d|tst|bench)\./.test(relative(root, path)));
+      .filter((path) => !NO_SETUP.test(relative(root, path)));
     const near = files.filter((path) => isInside(path, root) || isInside(root, dirname(path)));
     this.#shared = [...helpers, ...near.flatMap((path) => this.#configured(path))];
   }
