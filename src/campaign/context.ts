@@ -19,8 +19,8 @@ import { Gate } from "./gate.ts";
 import type { ExecutionOptions, Progress } from "./options.ts";
 import { Suites } from "./suite.ts";
 
-/** Programs that run a project's own scripts, which may install or generate into `node_modules`. */
-const SCRIPT_RUNNERS = /^(npm|npx|pnpm|pnpx|yarn|bunx|make|just|turbo|nx)$/;
+/** Programs that run a project's own scripts, which may install or generate packages. */
+const SCRIPT_RUNNERS = /^(npm|npx|pnpm|pnpx|yarn|bunx|make|just|turbo|nx|uv|poetry|pdm|pipenv|hatch)$/;
 
 /** What all the work of one run shares. Disposing of it leaves no process and no temporary file. */
 export class RunContext implements AsyncDisposable {

@@ -3,12 +3,8 @@
 import { isUtf8 } from "node:buffer";
 import * as fs from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import type { Link } from "./files.ts";
 import { type Relocate, relocatePointer, relocateScript } from "./python_paths.ts";
-
-interface Link {
-  path: string;
-  target: string;
-}
 
 /** The directories that lead to scripts and installed packages. Whatever else an environment holds is linked whole. */
 const MIRRORED = /^(bin|lib(64)?(\/(python|pypy)[^/]*(\/site-packages)?)?)$/;

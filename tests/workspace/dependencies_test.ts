@@ -132,6 +132,16 @@ scenario(
   },
 );
 
+scenario("a build that removes a Python package leaves the checkout's environment alone", async (project) => {
+  const module = ".venv/lib/python3/site-packages/dep/__init__.py";
+  project.write({ state: "sound", [module]: "", ".venv/pyvenv.cfg": "", ".venv/bin/activate": "" })
+    .manifest({
+      commands: { build: sh(`rm ${module}`), test: sh(CHECK_STATE) },
+      cases: [breakState("a", { build: "build" })],
+    });
+  assertVerdicts(await project.run(), { a: "caught" });
+});
+
 scenario("with no build, packages are shared and caches beside them are private", async (project) => {
   const test = sh(`[ node_modules/dep/index.js -ef '${project.path("node_modules/dep/index.js")}' ] || exit 8
     mkdir node_modules/.cache || exit 9; ${CHECK_STATE}`);
