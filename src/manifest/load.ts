@@ -50,7 +50,15 @@ export async function load(source: CampaignSource = ".", options: LoadOptions = 
 export async function compile(source?: CampaignSource, options?: LoadOptions): Promise<Manifest> {
   const { manifest, directory } = await load(source, options);
   const sourceRoot = relative(directory, resolve(directory, manifest.sourceRoot)) || ".";
-  return JSON.parse(JSON.stringify({ ...manifest, sourceRoot }, (_key, value) => value ?? undefined));
+  return JSON.parse(JSON.stringify({ ...manifest, sourceRoot }, canonical));
+}
+
+/** The schema orders the fields; this orders the names that the author chose, and leaves out `null`. */
+function canonical(key: string, value: unknown): unknown {
+  if (typeof value !== "object" || !value || !["commands", "environment", "bind"].includes(key)) {
+    return value ?? undefined;
+  }
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => a < b ? -1 : 1));
 }
 
 function withinLimit(value: unknown, name: string): unknown {

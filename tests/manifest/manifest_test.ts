@@ -62,6 +62,12 @@ scenario("a byte-order mark, CRLF, comments and trailing commas change nothing",
   assert.ok(!("selector" in manifest.cases[0]));
 });
 
+scenario("the order of keys does not change the compiled bytes", async (project) => {
+  const bytes = async (environment) =>
+    JSON.stringify(await compile(project.manifest({ commands: { test: sh("true", { environment }) } }).root));
+  assert.equal(await bytes({ A: "1", B: "2" }), await bytes({ B: "2", A: "1" }));
+});
+
 scenario("a duplicate key, broken JSON, another encoding and each limit are named", async (project) => {
   const refuses = (content, cause) =>
     assert.rejects(compile(project.write({ "heni.json": content }).path("heni.json")), cause);
