@@ -26,6 +26,8 @@ const settings: HostSettings = JSON.parse(process.argv[2]);
 const resident = new ResidentFiles(settings.root);
 const api: VitestApi = await import(pathToFileURL(join(settings.directory, "dist", "node.js")).href);
 
+// A global setup may hand `execArgv` to a thread, which would refuse the flags for the heap.
+process.execArgv.length = 0;
 // Configs read these, and the command line sets them.
 process.argv.splice(1, Infinity, join(settings.directory, "vitest.mjs"), ...settings.arguments);
 Object.assign(process.env, { TEST: "true", VITEST: "true", NODE_ENV: process.env.NODE_ENV ?? "test" });

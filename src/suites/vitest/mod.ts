@@ -8,6 +8,9 @@ import { runRequest, storeRequest } from "../js/request.ts";
 import { HOST_ASSETS, REPORTER_ASSETS } from "./assets.ts";
 import { commandLine, suiteSettings } from "./command_line.ts";
 
+/** They take 100 MB off a host. */
+const HEAP_FLAGS = ["--max-semi-space-size=8", "--heap-growing-percent=40"];
+
 export const adapter: Adapter = {
   installHint: "Run: npm install --save-dev vitest",
   verify: requireMajor("vitest", 4),
@@ -37,8 +40,8 @@ export const adapter: Adapter = {
     const host = join(await setting.install(HOST_ASSETS), "vitest", "host.js");
     return {
       program: "node",
-      // The flag and the variable (for Rolldown's allocator) take 100 MB off a host.
-      arguments: ["--max-semi-space-size=8", ...ISOLATION_ARGUMENTS, host, JSON.stringify(settings)],
+      arguments: [...HEAP_FLAGS, ...ISOLATION_ARGUMENTS, host, JSON.stringify(settings)],
+      // Has Rolldown's allocator give memory back at once.
       environment: { MIMALLOC_PURGE_DELAY: "0" },
     };
   },
