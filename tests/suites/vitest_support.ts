@@ -1,4 +1,5 @@
-import type { Project } from "../support/project.ts";
+import assert from "node:assert/strict";
+import { assertVerdicts, type digest, type Project } from "../support/project.ts";
 
 export const CURRENT = ["npm:current", "node>=22"];
 export const OLDEST = ["npm:oldest"];
@@ -33,3 +34,12 @@ export const only = (...ids: string[]) => ids.flatMap((id) => ["--case", id]);
 
 export const pick = (verdicts: Record<string, string>, ...ids: string[]) =>
   Object.fromEntries(ids.map((id) => [id, verdicts[id]]));
+
+/** A host that fails falls back to new processes, and so to the right verdicts: this tells that it did not. */
+export function assertWarm(run: ReturnType<typeof digest>, expected: Record<string, string>, but: string[] = []): void {
+  assertVerdicts(run, expected);
+  const cold = run.results.filter(({ caseId, stages }) =>
+    !but.includes(caseId) && stages?.some((stage) => !stage.warm)
+  );
+  assert.deepEqual(cold.map((result) => result.caseId), []);
+}

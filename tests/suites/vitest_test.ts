@@ -3,7 +3,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { DESCRIBED_TESTS, javaScriptRow, testFaultTable } from "../support/fault_table.ts";
 import { assertRefused, assertVerdicts, type Project, REPOSITORY, scenario } from "../support/project.ts";
-import { CURRENT, declare, OLDEST, only, pick, type Row } from "./vitest_support.ts";
+import { assertWarm, CURRENT, declare, OLDEST, only, pick, type Row } from "./vitest_support.ts";
 
 testFaultTable("vitest", {
   ...javaScriptRow(`import { beforeEach, describe, it } from "vitest";\n${DESCRIBED_TESTS}`),
@@ -74,7 +74,7 @@ test("forgotten", () => expect(isOn("odd")).toBe(false));\n`,
       { ...row("mocked", "test/mock.test.ts/a (b) > c~1é $", "caught", "odd"), select: "all" },
       row("only", "test/mock.test.ts/forgotten", "uncovered", "odd"),
     ]);
-    assertVerdicts(await project.run(["--jobs", "1"]), expected);
+    assertWarm(await project.run(["--jobs", "1"]), expected, ["unhandled", "slow", "only"]);
     const sample = ["snapshot", "retried", "after-each"];
     assertVerdicts(await project.run(["--fresh", ...only(...sample)]), pick(expected, ...sample));
   }, [...needs]);
@@ -94,6 +94,7 @@ import { label } from "../src/label.js";
 Object.defineProperty(window, "ownSetting", { value: {} });
 test("shows", () => {
   expect([document.body.innerHTML, HTMLElement.prototype.patched]).toEqual(["", undefined]);
+  expect(new Request("http://example.test/")).toBeInstanceOf(Request);
   HTMLElement.prototype.patched = true;
   document.body.innerHTML = "<p>" + label(process.env.PLACE) + "</p>";
   screen.getByText("Go");
@@ -114,7 +115,7 @@ test("plain", () => expect(label("vm")).toBe("Go"));\n`,
     row("a", "test/dom.test.js/shows~2"),
     row("vm", "test/plain.js/plain"),
   ], 'h.vitest({ files: ["test/d*.test.js", "./test/plain.js"] })');
-  assertVerdicts(await project.run(["--jobs", "1"]), expected);
+  assertWarm(await project.run(["--jobs", "1"]), expected);
   assertVerdicts(await project.run(["--fresh", ...only("a")]), pick(expected, "a"));
 }, CURRENT);
 

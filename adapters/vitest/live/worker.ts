@@ -8,6 +8,7 @@ import { checkoutEvents } from "../../js/checkout.ts";
 import { emit } from "../../js/events.ts";
 import { familyOf } from "../../js/isolation/built_ins.ts";
 import { ModuleReset } from "../../js/isolation/module_reset.ts";
+import { PropertySnapshot } from "../../js/isolation/property_snapshot.ts";
 import { StateGuard } from "../../js/isolation/state_guard.ts";
 import type { WorkerGlobal, WorkerState } from "../types.ts";
 import { speedUpLoading } from "./fast_loading.ts";
@@ -49,16 +50,10 @@ let hasLoaderHooks = false;
 
 /** Runs no file, so that all that Vitest and the environment load or define once is part of the state to return to. */
 async function prepare(state: WorkerState, traces: unknown) {
-  const teardown = await workerApi.setupEnvironment(context);
+  const classes = await loadEnvironment();
   const config = { ...state.config, snapshotSerializers: [], diff: undefined };
-  await workerApi.runBaseTests(
-    "run",
-    { ...state, config, ctx: { ...state.ctx, config, files: [] } } as WorkerState,
-    traces,
-  );
-  // Unlike jsdom, happy-dom shares its classes between windows.
-  const classes = context.environment.name === "happy-dom" ? ownClasses(Reflect.get(globalThis, "window")) : [];
-  await teardown();
+  const empty = { ...state, config, ctx: { ...state.ctx, config, files: [] } };
+  await workerApi.runBaseTests("run", empty, traces);
   const runner = (globalThis as unknown as WorkerGlobal).__vitest_mocker__.moduleRunner;
   speedUpLoading(runner, link.transforms);
   const vitest = new VitestState(testApi, runner, state.config.snapshotSerializers);
@@ -82,9 +77,19 @@ function watchLoaderHooks(): void {
   syncBuiltinESMExports();
 }
 
-function ownClasses(window: object): object[] {
-  return Object.getOwnPropertyNames(window).filter((name) => /^[A-Z]/.test(name))
-    .flatMap((name) => familyOf(Reflect.get(window, name)));
+/** Sets the environment up once and takes it down. Gives the classes that its windows share. */
+async function loadEnvironment(): Promise<object[]> {
+  // The teardown leaves some globals behind, such as a `Request` that the next setup would extend.
+  const globals = new PropertySnapshot(globalThis, (key) => typeof key === "symbol");
+  const teardown = await workerApi.setupEnvironment(context);
+  // jsdom makes new classes for each window.
+  const names = context.environment.name === "happy-dom" ? Object.getOwnPropertyNames(globalThis) : [];
+  const classes = names.filter((name) => /^[A-Z]/.test(name)).flatMap((name) =>
+    familyOf(Reflect.get(globalThis, name))
+  );
+  await teardown();
+  globals.restore();
+  return classes;
 }
 
 async function runTests(state: WorkerState, traces: unknown): Promise<void> {
