@@ -23,7 +23,8 @@
 export * from "./src/config/mod.ts";
 export * from "./src/authoring/mod.ts";
 export { check, type CheckProblem, type CheckResult } from "./src/campaign/check.ts";
-export { listCases, type ListedCase, type ListedTest, listTests } from "./src/campaign/list.ts";
+export { listCases, type ListedCase } from "./src/campaign/list_cases.ts";
+export { type ListedTest, listTests } from "./src/campaign/list_tests.ts";
 export type * from "./src/campaign/options.ts";
 export { run } from "./src/campaign/run.ts";
 export { type Permissions, permissionsFor } from "./src/launch/permissions.ts";

@@ -1,13 +1,13 @@
 // The file of a saved fault.
 import { dirname, join, relative } from "node:path";
 import { testId, unescapeName } from "../evidence/test_id.ts";
+import { inspect } from "../file_info.ts";
 import type { Campaign } from "../manifest/load.ts";
 import { isManifestPath } from "../manifest/locate.ts";
 import { adapterOptions } from "../manifest/rules.ts";
 import type { Edit, Expectation } from "../manifest/types.ts";
 import { Refusal } from "../refusal.ts";
 import type { Source } from "../workspace/draft.ts";
-import { inspect } from "../workspace/files.ts";
 import { Call, moduleText } from "./code.ts";
 import type { SavedFault } from "./types.ts";
 

@@ -2,9 +2,9 @@ import { createHash } from "node:crypto";
 import { join, normalize } from "node:path";
 import { exitedCleanly } from "../evidence/case_evidence.ts";
 import { list } from "../evidence/verdict/wording.ts";
+import { inspect } from "../file_info.ts";
 import { messageOf } from "../refusal.ts";
 import type { Change } from "../workspace/draft.ts";
-import { inspect } from "../workspace/files.ts";
 import { type AttemptSpec, CommandAttempt, type Stage } from "./attempt.ts";
 import type { RunContext } from "./context.ts";
 

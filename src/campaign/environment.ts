@@ -1,7 +1,6 @@
-import { existsSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { exists, inspect } from "../file_info.ts";
 import type { Command } from "../manifest/types.ts";
-import { inspect } from "../workspace/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** What an outer Heni, git hook or test runner set for its own child. */
@@ -31,7 +30,7 @@ export function environmentIn(
   const relocate = (item: string) => {
     const own = isAbsolute(item) ? workspace.relocate(resolve(item)) : undefined;
     // A path that the snapshot left out stays, as that of a tool or a cache may.
-    return own && (inspect(own) || !existsSync(item)) ? own : item;
+    return own && (inspect(own) || !exists(item)) ? own : item;
   };
   const relocated = Object.entries({ ...inherited, ...command.environment }).map(([name, value]) => [
     name,

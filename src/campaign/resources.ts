@@ -2,9 +2,9 @@
 import { join } from "node:path";
 import { exitedCleanly } from "../evidence/case_evidence.ts";
 import { ending, withOutput } from "../evidence/verdict/wording.ts";
+import { inspect } from "../file_info.ts";
 import type { Group } from "../process/group.ts";
 import { messageOf } from "../refusal.ts";
-import { inspect } from "../workspace/files.ts";
 import { asTyped } from "../workspace/text.ts";
 import { RETAIN_NOTHING, type Workspace } from "../workspace/workspace.ts";
 import { CommandAttempt, type Stage } from "./attempt.ts";

@@ -1,6 +1,6 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { SuiteEvidence } from "../evidence/suite_evidence.ts";
+import { inspectTarget } from "../file_info.ts";
 import { Host } from "../process/host.ts";
 import type { Attempt } from "../suites/adapter.ts";
 import { collectEvidence } from "../suites/js/collect.ts";
@@ -31,7 +31,7 @@ export async function runWarm(
   const request = runRequest(attempt);
   let reported = -1;
   const watch = spec.role === "baseline" && setInterval(() => {
-    const size = statSync(request.eventsFile, { throwIfNoEntry: false })?.size ?? 0;
+    const size = inspectTarget(request.eventsFile)?.size ?? 0;
     if (size === reported) host.end();
     reported = size;
   }, SILENCE_MS);

@@ -5,7 +5,7 @@ import { Refusal } from "../refusal.ts";
 import { inert } from "../report/terminal/style.ts";
 import type { Channel } from "./terminal.ts";
 
-/** What each file beside this one is given. It exports `execute`, which gives the exit code. */
+/** What each command is given. */
 export interface CommandContext extends Invocation {
   stdout: Channel;
   stderr: Channel;

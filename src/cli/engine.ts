@@ -1,5 +1,4 @@
 // The engine process: carries out one command with the permissions that the launcher gave it.
-import type { CommandName } from "../launch/commands.ts";
 import { type Invocation, scopeFile, STOP_SIGNALS, WIDER_SCOPE_EXIT } from "../launch/launch.ts";
 import { messageOf } from "../refusal.ts";
 import { inert } from "../report/terminal/style.ts";
@@ -9,19 +8,6 @@ import { Channel } from "./terminal.ts";
 const PARENT_POLL_MS = 50;
 /** Ctrl-C reaches the engine twice, from the terminal and from the launcher; only a later one means "now". */
 const SECOND_STOP_MS = 1500;
-
-const COMMANDS: Record<CommandName, () => Promise<{ execute(context: CommandContext): Promise<number> }>> = {
-  init: () => import("./commands/init.ts"),
-  try: () => import("./commands/try.ts"),
-  run: () => import("./commands/run.ts"),
-  sweep: () => import("./commands/sweep.ts"),
-  check: () => import("./commands/check.ts"),
-  list: () => import("./commands/list.ts"),
-  tests: () => import("./commands/tests.ts"),
-  compile: () => import("./commands/compile.ts"),
-  report: () => import("./commands/report.ts"),
-  merge: () => import("./commands/merge.ts"),
-};
 
 const invocation: Invocation = JSON.parse(Deno.args[0]);
 const [stdout, stderr] = [Deno.stdout, Deno.stderr].map((target) => new Channel(target, invocation.flags.color));
@@ -55,5 +41,7 @@ function fail(error: unknown): number {
 globalThis.addEventListener("unhandledrejection", (event) => Deno.exit(fail(event.reason)));
 globalThis.addEventListener("error", (event) => Deno.exit(fail(event.error)));
 
-const { execute } = await COMMANDS[invocation.command]();
-Deno.exit(await execute({ ...invocation, stdout, stderr, signal: stopper.signal }).catch(fail));
+/** Each file in `commands/` is an entry point that ends with this, so that a command loads only what it needs. */
+export async function carryOut(execute: (context: CommandContext) => Promise<number>): Promise<never> {
+  Deno.exit(await execute({ ...invocation, stdout, stderr, signal: stopper.signal }).catch(fail));
+}

@@ -1,5 +1,8 @@
 // What the commands that make a report share.
-import { exitCodeOf, Refusal, render, type Report, type ReportingOptions } from "../../mod.ts";
+import type { Report, ReportingOptions } from "../../mod.ts";
+import { Refusal } from "../refusal.ts";
+import { exitCodeOf } from "../report/exit_code.ts";
+import { render } from "../report/render.ts";
 import { type CommandContext, numberFlag } from "./command.ts";
 import { ProgressView } from "./progress.ts";
 

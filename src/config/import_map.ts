@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { exists } from "../file_info.ts";
 import { ownModule } from "../launch/own_files.ts";
 import { readJsonc } from "../manifest/jsonc.ts";
 import { ancestors } from "../workspace/surroundings.ts";
@@ -36,7 +36,7 @@ export function importMapFor(directory: string): string {
 }
 
 function denoConfigIn(directory: string): { config: DenoConfig; path: string } | undefined {
-  const path = ["deno.json", "deno.jsonc"].map((name) => join(directory, name)).find((each) => existsSync(each));
+  const path = ["deno.json", "deno.jsonc"].map((name) => join(directory, name)).find((each) => exists(each));
   return path ? { config: (readJsonc(path, { lenient: true }).value ?? {}) as DenoConfig, path } : undefined;
 }
 
@@ -56,7 +56,7 @@ function absolute(imports: Imports = {}, from: string): Imports {
 function memberImports({ workspace = [] }: DenoConfig, path: string): Imports {
   const members = (Array.isArray(workspace) ? workspace : workspace.members ?? []).flatMap((member) => {
     const directory = resolve(dirname(path), member);
-    if (!member.endsWith("/*") || !existsSync(dirname(directory))) return directory;
+    if (!member.endsWith("/*") || !exists(dirname(directory))) return directory;
     return [...Deno.readDirSync(dirname(directory))].map(({ name }) => join(dirname(directory), name));
   });
   return Object.fromEntries(

@@ -1,7 +1,7 @@
 // Loads a config in a process of its own, which may read the project and the environment and do nothing else.
-import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
+import { exists } from "../file_info.ts";
 import { ownDirectories, ownImportFlags, ownModule } from "../launch/own_files.ts";
 import { pathFlag } from "../launch/permission_flags.ts";
 import { runTool } from "../process/tool.ts";
@@ -16,7 +16,7 @@ const PLAIN = { NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1", RUST_BACKTRACE: "0" };
 /** Flags that make Deno resolve a config's imports, and write nothing into the project. */
 function resolutionFlags(directory: string): string[] {
   const installed = ancestors(directory).some((each) =>
-    existsSync(join(each, "node_modules")) && existsSync(join(each, "package.json"))
+    exists(join(each, "node_modules")) && exists(join(each, "package.json"))
   );
   const map = importMapFor(directory);
   return ["--no-config", "--no-lock", `--node-modules-dir=${installed ? "manual" : "none"}`, `--import-map=${map}`];

@@ -1,6 +1,6 @@
 // The reader of heni-v1 evidence. Any breach makes the whole attempt untrustworthy.
 import { Buffer } from "node:buffer";
-import { lstatSync } from "node:fs";
+import { inspect } from "../file_info.ts";
 import { EVIDENCE_LIMIT, oversizedEvidence } from "./limit.ts";
 import { type EvidenceRecord, evidenceRecordSchema, type Identity } from "./protocol_schema.ts";
 import type { SuiteEvidence, TestResult } from "./suite_evidence.ts";
@@ -10,8 +10,8 @@ type RecordOf<K> = Extract<EvidenceRecord, { kind: K }>;
 class Breach extends Error {}
 
 export function readEvidenceFile(path: string, identity: Identity): SuiteEvidence {
-  const file = lstatSync(path, { throwIfNoEntry: false });
-  if (file?.isFile()) {
+  const file = inspect(path);
+  if (file?.isFile) {
     return file.size > EVIDENCE_LIMIT ? oversizedEvidence() : readEvidence(Deno.readFileSync(path), identity);
   }
   const message = "The command wrote no evidence to HENI_EVIDENCE_FILE. Does it use a heni-v1 reporter?";

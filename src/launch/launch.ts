@@ -1,6 +1,6 @@
 // Works out what one command needs, and starts the engine with only that.
-import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { exists } from "../file_info.ts";
 import { locateConfig } from "../manifest/locate.ts";
 import { searchPath } from "../process/find_program.ts";
 import { DEFAULT_OUTPUT } from "../report/output_directory.ts";
@@ -72,7 +72,7 @@ export async function launch(line: CommandLine): Promise<number> {
 /** Paths that the command line names, and their real paths. */
 function named(paths: (string | undefined)[]): string[] {
   return paths.filter((path) => path !== undefined && path !== "").map((path) => resolve(path!))
-    .flatMap((path) => existsSync(path) && !path.startsWith("/dev/") ? [path, Deno.realPathSync(path)] : [path]);
+    .flatMap((path) => exists(path) && !path.startsWith("/dev/") ? [path, Deno.realPathSync(path)] : [path]);
 }
 
 export function engineArguments(invocation: Invocation): string[] {
@@ -107,5 +107,12 @@ export function engineArguments(invocation: Invocation): string[] {
     "--allow-sys",
     ...stored ? [] : ["--allow-run"],
   ];
-  return ["run", "-q", ...isolation, ...permissions, ownModule("src/cli/engine"), JSON.stringify(invocation)];
+  return [
+    "run",
+    "-q",
+    ...isolation,
+    ...permissions,
+    ownModule(`src/cli/commands/${command}`),
+    JSON.stringify(invocation),
+  ];
 }

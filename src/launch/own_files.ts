@@ -1,8 +1,5 @@
 // Heni's modules may be files or URLs, and a packed copy holds JavaScript.
 import { fileURLToPath } from "node:url";
-// These are started by URL, and a package holds only what its module graph does.
-import type {} from "../cli/engine.ts";
-import type {} from "../config/evaluate.ts";
 
 const TOP = new URL("../../", import.meta.url);
 

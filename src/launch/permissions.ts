@@ -1,7 +1,7 @@
 // The least that the engine needs. The launcher uses this too, so it imports no package.
-import { existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import { exists } from "../file_info.ts";
 import type { Campaign } from "../manifest/load.ts";
 import { DEFAULT_OUTPUT } from "../report/output_directory.ts";
 import { searchPath } from "../process/find_program.ts";
@@ -28,7 +28,7 @@ export interface Permissions {
 
 /** What must be readable to work on the project around a directory. */
 export function projectReads(directory: string): string[] {
-  if (!existsSync(directory)) return [directory];
+  if (!exists(directory)) return [directory];
   return [...probedPaths(directory), ...probedPaths(Deno.realPathSync(directory)), ...projectScope(directory)];
 }
 
@@ -37,7 +37,7 @@ export function toolReads(directories: string[]): string[] {
   return directories.filter((directory) => isAbsolute(directory)).flatMap((directory) => {
     const prefix = dirname(directory);
     const environment = join(prefix, "pyvenv.cfg");
-    const owner = existsSync(environment) || prefix.endsWith("/node_modules") ? prefix : environment;
+    const owner = exists(environment) || prefix.endsWith("/node_modules") ? prefix : environment;
     return [directory, owner, join(prefix, "lib", "node_modules")];
   });
 }

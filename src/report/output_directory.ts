@@ -1,5 +1,5 @@
-import { existsSync, lstatSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { exists, inspect } from "../file_info.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 
 export const DEFAULT_OUTPUT = "mutation-results";
@@ -11,13 +11,13 @@ const IGNORE_ALL = "# Written by Heni.\n*\n";
 /** Whether a run wrote this directory. It is then no part of the source, whatever its name. */
 export function isOutputDirectory(path: string): boolean {
   const ignoreFile = join(path, ".gitignore");
-  return existsSync(join(path, JOURNAL)) && existsSync(ignoreFile) && Deno.readTextFileSync(ignoreFile) === IGNORE_ALL;
+  return exists(join(path, JOURNAL)) && exists(ignoreFile) && Deno.readTextFileSync(ignoreFile) === IGNORE_ALL;
 }
 
 /** The absolute path for a run's output, which must not exist yet. */
 export function newOutputPath(given: string): string {
   const path = resolve(given);
-  if (!lstatSync(path, { throwIfNoEntry: false })) return path;
+  if (!inspect(path)) return path;
   throw new Refusal(`The output directory ${given} exists already. Name a new one, or remove it first.`);
 }
 

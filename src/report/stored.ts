@@ -1,7 +1,7 @@
 // A run's output directory: writing its reports, and reading them back.
-import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { z } from "../deps/zod.ts";
+import { exists, inspectTarget } from "../file_info.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import { isInside } from "../workspace/surroundings.ts";
 import { JOURNAL, REPORT } from "./output_directory.ts";
@@ -26,8 +26,8 @@ export async function storeRenderings(report: Report): Promise<void> {
 
 /** The absolute path of a run's directory, given that or a file in it. */
 export function runDirectory(given: string): string {
-  const found = statSync(given, { throwIfNoEntry: false });
-  if (found?.isDirectory()) return resolve(given);
+  const found = inspectTarget(given);
+  if (found?.isDirectory) return resolve(given);
   if (found && [REPORT, JOURNAL].includes(basename(given))) return dirname(resolve(given));
   throw new Refusal(`${given} is not a run's directory. Name one such as mutation-results/RUN.`);
 }
@@ -54,8 +54,8 @@ export function parseStored<T>(schema: z.ZodType<T>, text: string, where: string
 /** Reads the report of a finished run from its directory, which may have been moved. */
 export async function readReport(directory: string): Promise<Report> {
   const reportPath = join(runDirectory(directory), REPORT);
-  if (!existsSync(reportPath)) {
-    const cure = existsSync(join(dirname(reportPath), JOURNAL))
+  if (!exists(reportPath)) {
+    const cure = exists(join(dirname(reportPath), JOURNAL))
       ? `The run did not finish; see what it had done with: heni report ${directory} --recover`
       : "Name a run's directory, such as mutation-results/RUN.";
     throw new Refusal(`There is no ${REPORT} in ${directory}. ${cure}`);
@@ -75,7 +75,7 @@ export function verifiedLogs(report: Report): Set<string> {
   const logs = new Set(logHolders(report).flatMap((holder) => holder.logs));
   for (const log of logs) {
     const path = resolve(directory, log);
-    if (isInside(path, directory) && !existsSync(path)) {
+    if (isInside(path, directory) && !exists(path)) {
       throw new Refusal(`The log ${log} is missing from ${directory}. Copy the run's whole directory.`);
     }
     if (!isInside(path, directory) || !isInside(Deno.realPathSync(path), real)) {

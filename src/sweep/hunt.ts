@@ -4,7 +4,7 @@ import { leadingTo, runColdCandidate, runControl, runWarmCandidate } from "../ca
 import type { Role, RoleSpec, Station } from "../campaign/role.ts";
 import { passed } from "../evidence/case_evidence.ts";
 import { catchingTest } from "../evidence/verdict/judge.ts";
-import { inspect } from "../workspace/files.ts";
+import { inspect } from "../file_info.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Fault, plainEdit } from "./faults.ts";
 import { selectionOf, type TestGroup } from "./reach.ts";

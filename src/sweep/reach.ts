@@ -4,9 +4,9 @@ import { join } from "node:path";
 import type { Crew } from "../campaign/crew.ts";
 import { performRole, type Role, type RoleSpec, type Station } from "../campaign/role.ts";
 import { executedIds, passed } from "../evidence/case_evidence.ts";
+import { inspect } from "../file_info.ts";
 import type { Selection } from "../suites/adapter.ts";
 import type { Change } from "../workspace/draft.ts";
-import { inspect } from "../workspace/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { SweptFile } from "./faults.ts";
 

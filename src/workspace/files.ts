@@ -1,6 +1,6 @@
 // Small file operations that workspaces share.
-import { lstatSync } from "node:fs";
 import { basename, dirname } from "node:path";
+import { inspect } from "../file_info.ts";
 import { runScript, shellWord } from "../process/tool.ts";
 
 export interface Link {
@@ -8,19 +8,9 @@ export interface Link {
   target: string;
 }
 
-/** `undefined` if nothing is there, also where a parent has become a file. */
-export function inspect(path: string): Deno.FileInfo | undefined {
-  try {
-    return Deno.lstatSync(path);
-  } catch (error) {
-    if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) return undefined;
-    throw error;
-  }
-}
-
 /** Removes whatever is at `path`, also where a command took away the right to. */
 export async function removeTree(path: string): Promise<void> {
-  if (!lstatSync(path, { throwIfNoEntry: false })) return;
+  if (!inspect(path)) return;
   try {
     Deno.removeSync(path, { recursive: true });
   } catch (error) {

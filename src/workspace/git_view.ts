@@ -1,7 +1,7 @@
 // A repository of the workspace's own that shows the checkout's version and file list. It borrows the checkout's
 // objects through an alternate, and has copies of all that git would write.
-import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
+import { exists, inspectTarget } from "../file_info.ts";
 import { runScript, shellWord } from "../process/tool.ts";
 import { childPath, directoryAt, type DirectoryEntry, type FileEntry } from "./entry.ts";
 import type { Repository } from "./surroundings.ts";
@@ -29,7 +29,7 @@ export async function addGitView(
   };
   const copy = (from: string, path: string) => {
     const source = join(from, path);
-    if (!existsSync(source)) return;
+    if (!exists(source)) return;
     if (!Deno.statSync(source).isDirectory) return put(path, (at) => store.storeFile(source, at));
     for (const { name } of Deno.readDirSync(source)) if (!name.endsWith(".lock")) copy(from, join(path, name));
   };
@@ -42,7 +42,7 @@ export async function addGitView(
     if (/^(HEAD|index|sharedindex\..*)$/.test(name)) copy(gitDirectory, name);
   }
   const configFile = join(commonDirectory, "config");
-  const config = existsSync(configFile) ? Deno.readTextFileSync(configFile).replace(CHECKOUT_SETTINGS, "") : "";
+  const config = exists(configFile) ? Deno.readTextFileSync(configFile).replace(CHECKOUT_SETTINGS, "") : "";
   put("config", (at) => store.storeText(`${config}\n[gc]\n\tauto = 0\n`, at));
   const objects = await objectsToBorrow(join(commonDirectory, "objects"), join(scratch, "objects"));
   put("objects/info/alternates", (at) => store.storeText(objects + "\n", at));
@@ -53,11 +53,11 @@ export async function addGitView(
 
 /** Git never changes a borrowed object, but it may refresh one's date; so a store that is cheap to copy is copied. */
 async function objectsToBorrow(store: string, copy: string): Promise<string> {
-  if (!existsSync(store) || existsSync(join(store, "info", "alternates"))) return store;
+  if (!exists(store) || exists(join(store, "info", "alternates"))) return store;
   let [files, bytes] = [0, 0];
   for (const folder of Deno.readDirSync(store)) {
     for (const { name } of folder.isDirectory ? Deno.readDirSync(join(store, folder.name)) : []) {
-      bytes += statSync(join(store, folder.name, name), { throwIfNoEntry: false })?.size ?? 0;
+      bytes += inspectTarget(join(store, folder.name, name))?.size ?? 0;
       if (++files > MOST_COPIED.files || bytes > MOST_COPIED.bytes) return store;
     }
   }

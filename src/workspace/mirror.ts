@@ -1,8 +1,9 @@
 import { Buffer } from "node:buffer";
 import { setImmediate as pause } from "node:timers/promises";
+import { inspect } from "../file_info.ts";
 import { runScript, shellWord } from "../process/tool.ts";
 import { childPath, type DirectoryEntry, type Entry, type FileEntry, type InstalledEntry } from "./entry.ts";
-import { inspect, type Link, removeTree } from "./files.ts";
+import { type Link, removeTree } from "./files.ts";
 import type { InstalledLayer } from "./installed.ts";
 import type { Snapshot } from "./snapshot.ts";
 

@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
 import { basename, dirname, join, normalize } from "node:path";
 import { picomatch } from "../deps/picomatch.ts";
+import { exists } from "../file_info.ts";
 import type { Manifest } from "../manifest/types.ts";
 import { isOutputDirectory } from "../report/output_directory.ts";
 
@@ -73,7 +73,7 @@ export class SourcePolicy {
     const name = basename(absolute);
     const known = LEFT_OUT.has(name) || name.startsWith(".heni-") ||
       (kind === "link" && /^result(-|$)/.test(name) && Deno.readLinkSync(absolute).startsWith("/")) ||
-      (name === "target" && existsSync(join(dirname(absolute), "Cargo.toml"))) ||
+      (name === "target" && exists(join(dirname(absolute), "Cargo.toml"))) ||
       (kind === "directory" && isOutputDirectory(absolute));
     if (!known) return false;
     const named = this.includes.literals.some((pattern) => pattern.split("/").includes(name));

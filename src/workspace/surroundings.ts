@@ -1,6 +1,6 @@
 // What lies around a source root and belongs to its project. The launcher uses this too, so it imports no package.
-import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { exists, inspectTarget } from "../file_info.ts";
 import { Refusal } from "../refusal.ts";
 
 /** A directory and those above it, nearest first. */
@@ -26,7 +26,7 @@ const MONOREPO_MARKS: Record<string, RegExp> = {
 };
 
 function textOf(path: string): string | undefined {
-  return statSync(path, { throwIfNoEntry: false })?.isFile() ? Deno.readTextFileSync(path) : undefined;
+  return inspectTarget(path)?.isFile ? Deno.readTextFileSync(path) : undefined;
 }
 
 export interface Repository {
@@ -50,7 +50,7 @@ export interface Surroundings {
 function repositoryAt(top: string): Repository | undefined {
   const pointer = textOf(join(top, ".git"))?.match(/^gitdir: (.*)/)?.[1];
   const gitDirectory = resolve(top, pointer ?? ".git");
-  if (!existsSync(join(gitDirectory, "HEAD"))) return undefined;
+  if (!exists(join(gitDirectory, "HEAD"))) return undefined;
   const common = textOf(join(gitDirectory, "commondir"))?.trim() ?? ".";
   return { top, gitDirectory, commonDirectory: resolve(gitDirectory, common) };
 }
@@ -61,7 +61,7 @@ export function surroundingsOf(root: string): Surroundings {
   const isMonorepo = (directory: string) =>
     Object.entries(MONOREPO_MARKS).some(([name, mark]) => mark.test(textOf(join(directory, name)) ?? ""));
   const top = ancestors(root).filter((each) => isInside(each, repository?.top ?? "/")).find(isMonorepo) ?? root;
-  const hoisted = ancestors(top).slice(1).map((each) => join(each, "node_modules")).filter((path) => existsSync(path));
+  const hoisted = ancestors(top).slice(1).map((each) => join(each, "node_modules")).filter((path) => exists(path));
   const base = [top, repository?.top ?? top, ...hoisted.map((path) => dirname(path))]
     .reduce((highest, each) => each.length < highest.length ? each : highest);
   return { top, repository, hoisted, base };
@@ -77,9 +77,7 @@ export function probedPaths(directory: string): string[] {
 export function projectScope(directory: string): string[] {
   const real = Deno.realPathSync(directory);
   const { top, repository, hoisted } = surroundingsOf(real);
-  const installed = [join(real, "node_modules"), join(top, "node_modules"), ...hoisted].filter((path) =>
-    existsSync(path)
-  );
+  const installed = [join(real, "node_modules"), join(top, "node_modules"), ...hoisted].filter((path) => exists(path));
   return [
     directory,
     top,
@@ -91,6 +89,6 @@ export function projectScope(directory: string): string[] {
 /** The real path of a manifest's source root. */
 export function sourceRootOf(directory: string, sourceRoot: string): string {
   const root = resolve(directory, sourceRoot);
-  if (statSync(root, { throwIfNoEntry: false })?.isDirectory()) return Deno.realPathSync(root);
+  if (inspectTarget(root)?.isDirectory) return Deno.realPathSync(root);
   throw new Refusal(`The sourceRoot "${sourceRoot}" is ${root}, which is no directory. It is relative to the config.`);
 }

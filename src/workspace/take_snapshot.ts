@@ -1,7 +1,7 @@
 import { createHash, type Hash } from "node:crypto";
-import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { setImmediate as pause } from "node:timers/promises";
+import { exists } from "../file_info.ts";
 import type { Manifest } from "../manifest/types.ts";
 import { searchPath } from "../process/find_program.ts";
 import { runScript, shellWord } from "../process/tool.ts";
@@ -121,7 +121,7 @@ class Walk {
         followed: parent.followed,
       };
       const kind = item.isFile ? "file" : item.isDirectory ? "directory" : item.isSymlink ? "link" : "special";
-      if (name.includes("\uFFFD") && !existsSync(absolute)) {
+      if (name.includes("\uFFFD") && !exists(absolute)) {
         if (parent.included) directory.oddlyNamed ??= await this.#copyOddlyNamed(parent.absolute);
         continue;
       }
@@ -193,11 +193,11 @@ class Walk {
     const { absolute, path, fromRoot, followed } = place;
     const { top } = this.snapshot.surroundings;
     const text = Deno.readLinkSync(absolute);
-    const exists = existsSync(absolute);
-    const real = exists ? Deno.realPathSync(absolute) : resolve(dirname(absolute), text);
+    const resolves = exists(absolute);
+    const real = resolves ? Deno.realPathSync(absolute) : resolve(dirname(absolute), text);
     const asked = fromRoot !== undefined && coveredBy(fromRoot, (each) => this.#policy.follow.has(each));
 
-    if (exists && (followed || asked) && (!isInside(real, top) || (asked && this.#policy.follow.has(fromRoot)))) {
+    if (resolves && (followed || asked) && (!isInside(real, top) || (asked && this.#policy.follow.has(fromRoot)))) {
       const trail = followed ?? [];
       if (trail.includes(real) || isInside(this.options.root, real)) {
         throw new Refusal(`${fromRoot} is a link to a directory above it, so it cannot be followed. Exclude it.`);
@@ -252,7 +252,7 @@ class Walk {
 }
 
 function isEnvironment(directory: string): boolean {
-  return existsSync(join(directory, "pyvenv.cfg")) && existsSync(join(directory, "bin"));
+  return exists(join(directory, "pyvenv.cfg")) && exists(join(directory, "bin"));
 }
 
 function coveredBy(path: string, matches: (path: string) => boolean): boolean {

@@ -1,8 +1,9 @@
 import { Buffer } from "node:buffer";
 import { basename, dirname, join, relative } from "node:path";
+import { inspect } from "../file_info.ts";
 import type { Change } from "./draft.ts";
 import { childPath, deepestEntry, type FileEntry } from "./entry.ts";
-import { emptyDirectory, inspect, removeTree } from "./files.ts";
+import { emptyDirectory, removeTree } from "./files.ts";
 import { InstalledLayer, type Sharing } from "./installed.ts";
 import { Mirror, type Spared } from "./mirror.ts";
 import type { Snapshot } from "./snapshot.ts";

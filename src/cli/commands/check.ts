@@ -1,8 +1,10 @@
-import { check, Refusal } from "../../../mod.ts";
+import { check } from "../../campaign/check.ts";
+import { Refusal } from "../../refusal.ts";
 import { inert, plural } from "../../report/terminal/style.ts";
 import { type CommandContext, loadCampaign } from "../command.ts";
+import { carryOut } from "../engine.ts";
 
-export async function execute(context: CommandContext): Promise<number> {
+async function execute(context: CommandContext): Promise<number> {
   const { flags, stdout, stderr, temporaryDirectory, signal } = context;
   // A config that does not load is checked all the same: its type errors often say why.
   const source = await loadCampaign(context).catch((error) =>
@@ -21,3 +23,5 @@ export async function execute(context: CommandContext): Promise<number> {
   }
   return result.ok ? 0 : 2;
 }
+
+await carryOut(execute);

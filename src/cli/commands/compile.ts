@@ -1,7 +1,10 @@
-import { compile } from "../../../mod.ts";
+import { compile } from "../../manifest/load.ts";
 import { type CommandContext, loadCampaign } from "../command.ts";
+import { carryOut } from "../engine.ts";
 
-export async function execute(context: CommandContext): Promise<number> {
+async function execute(context: CommandContext): Promise<number> {
   context.stdout.writeJson(await compile(await loadCampaign(context, { reachesSource: false })));
   return 0;
 }
+
+await carryOut(execute);

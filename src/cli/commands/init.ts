@@ -1,7 +1,8 @@
 import { basename } from "node:path";
-import { init } from "../../../mod.ts";
+import { init } from "../../authoring/mod.ts";
 import { inert } from "../../report/terminal/style.ts";
 import type { CommandContext } from "../command.ts";
+import { carryOut } from "../engine.ts";
 
 const PURPOSES: [start: string, purpose: string][] = [
   ["heni tests", "see that the suite runs, and its test IDs"],
@@ -10,7 +11,7 @@ const PURPOSES: [start: string, purpose: string][] = [
   ["heni run", "run the faults that you kept"],
 ];
 
-export async function execute({ flags, stdout, stderr, temporaryDirectory, signal }: CommandContext): Promise<number> {
+async function execute({ flags, stdout, stderr, temporaryDirectory, signal }: CommandContext): Promise<number> {
   const result = await init({ temporaryDirectory, signal });
   const { path, config, foundIn, notices, problems, types, next } = result;
   for (const notice of notices) stderr.write(`${stderr.paint("yellow", "Note:")} ${inert(notice)}\n`);
@@ -32,3 +33,5 @@ export async function execute({ flags, stdout, stderr, temporaryDirectory, signa
   else stdout.write(inert(lines.join("\n")) + "\n");
   return 0;
 }
+
+await carryOut(execute);

@@ -1,8 +1,9 @@
-import { listCases } from "../../../mod.ts";
+import { listCases } from "../../campaign/list_cases.ts";
 import { inert } from "../../report/terminal/style.ts";
 import { type CommandContext, loadCampaign } from "../command.ts";
+import { carryOut } from "../engine.ts";
 
-export async function execute(context: CommandContext): Promise<number> {
+async function execute(context: CommandContext): Promise<number> {
   const { flags, stdout } = context;
   const cases = await listCases(await loadCampaign(context, { reachesSource: false }), {
     cases: flags.case,
@@ -17,3 +18,5 @@ export async function execute(context: CommandContext): Promise<number> {
   else stdout.write(lines.join("") || "The campaign has no cases.\n");
   return 0;
 }
+
+await carryOut(execute);

@@ -1,8 +1,9 @@
-import { listTests } from "../../../mod.ts";
+import { listTests } from "../../campaign/list_tests.ts";
 import { inert } from "../../report/terminal/style.ts";
 import { type CommandContext, loadCampaign } from "../command.ts";
+import { carryOut } from "../engine.ts";
 
-export async function execute(context: CommandContext): Promise<number> {
+async function execute(context: CommandContext): Promise<number> {
   const { flags, stdout, temporaryDirectory, signal } = context;
   const tests = await listTests(await loadCampaign(context), { temporaryDirectory, signal });
   const lines = tests.map(({ id, status }) =>
@@ -12,3 +13,5 @@ export async function execute(context: CommandContext): Promise<number> {
   else stdout.write(lines.join(""));
   return 0;
 }
+
+await carryOut(execute);

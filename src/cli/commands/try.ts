@@ -1,10 +1,13 @@
 import { relative } from "node:path";
-import { type FaultSource, type ObservedFailure, Refusal, tryFault, type TryResult } from "../../../mod.ts";
+import type { FaultSource, ObservedFailure, TryResult } from "../../../mod.ts";
+import { tryFault } from "../../authoring/mod.ts";
 import { brief } from "../../evidence/verdict/wording.ts";
 import { messageOf } from "../../refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { inert, type Paint, plural } from "../../report/terminal/style.ts";
 import { diffLines } from "../../report/terminal/text.ts";
 import { type CommandContext, loadCampaign } from "../command.ts";
+import { carryOut } from "../engine.ts";
 
 const MOST_TESTS_SHOWN = 20;
 const EXIT_CODES = { noticed: 0, unnoticed: 1, inconclusive: 2 };
@@ -25,7 +28,7 @@ const HEADLINES: Partial<Record<TryResult["verdict"], string>> = {
   "infrastructure-error": "The run cannot be trusted.",
 };
 
-export async function execute(context: CommandContext): Promise<number> {
+async function execute(context: CommandContext): Promise<number> {
   const { flags, stdout, stderr, temporaryDirectory, signal } = context;
   requireOneFault(context);
   // The engine may be started again while loading, so stdin is read afterwards.
@@ -98,3 +101,5 @@ function lines(result: TryResult, id: string | undefined, paint: Paint): string[
     ...next ? ["", next] : [],
   ];
 }
+
+await carryOut(execute);

@@ -1,27 +1,12 @@
 import { baselineFailure } from "../evidence/verdict/baseline.ts";
 import { trustErrors } from "../evidence/verdict/trust.ts";
-import { detectionOf } from "../evidence/expectation.ts";
-import { type CampaignSource, load, type LoadOptions } from "../manifest/load.ts";
+import { type CampaignSource, load } from "../manifest/load.ts";
 import { Refusal } from "../refusal.ts";
-import type { Detection } from "../report/types.ts";
 import { RunContext } from "./context.ts";
 import { Crew } from "./crew.ts";
-import type { CaseFilter, ExecutionOptions } from "./options.ts";
+import type { ExecutionOptions } from "./options.ts";
 import { performRole, type Role, UNCHANGED } from "./role.ts";
-import { selectCases } from "./select.ts";
 import { defaultChoice } from "./suite.ts";
-
-/** A case, as `heni list` shows it. */
-export interface ListedCase {
-  /** Its ID. */
-  id: string;
-  /** What it shows. */
-  description: string;
-  /** Its labels. */
-  tags: string[];
-  /** The detection that would catch it. */
-  kind: Detection;
-}
 
 /** A test, as `heni tests` shows it. */
 export interface ListedTest {
@@ -29,15 +14,6 @@ export interface ListedTest {
   id: string;
   /** How it ended on unchanged source. */
   status: "passed" | "failed" | "skipped";
-}
-
-/** The selected cases, in author order. */
-export async function listCases(
-  source?: CampaignSource,
-  options: LoadOptions & CaseFilter = {},
-): Promise<ListedCase[]> {
-  return selectCases((await load(source, options)).manifest, options)
-    .map(({ id, description, tags, expect }) => ({ id, description, tags, kind: detectionOf(expect) }));
 }
 
 /** Runs the campaign's own suite once, in a copy of the project, and gives its tests. */
