@@ -21,6 +21,11 @@ const LEFTOVERS: [name: string, leave: string, seen: string][] = [
     'expect.addSnapshotSerializer({ test: (a) => a === 7, serialize: () => "8" })',
     '!passes(() => expect(7).toMatchInlineSnapshot("7"))',
   ],
+  [
+    "server",
+    'return import("node:net").then((net) => new Promise((ready) => net.createServer().listen(0, "127.0.0.1", ready)))',
+    'process.getActiveResourcesInfo().includes("TCPServerWrap")',
+  ],
   ["esm-dependency", "esm.add(1)", "esm.size"],
   ["cjs-dependency", "cjs.add(1)", "cjs.size"],
 ];

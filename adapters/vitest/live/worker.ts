@@ -7,6 +7,7 @@ import { pathToFileURL } from "node:url";
 import { checkoutEvents } from "../../js/checkout.ts";
 import { emit } from "../../js/events.ts";
 import { familyOf } from "../../js/isolation/built_ins.ts";
+import { closeConnections, closeIdleConnections } from "../../js/isolation/connections.ts";
 import { ModuleReset } from "../../js/isolation/module_reset.ts";
 import { PropertySnapshot } from "../../js/isolation/property_snapshot.ts";
 import { StateGuard } from "../../js/isolation/state_guard.ts";
@@ -32,6 +33,7 @@ interface SetupContext {
 const GRACE_MS = 12;
 
 const { setTimeout, setImmediate } = globalThis;
+const nextTurn = () => new Promise((wake) => setImmediate(wake));
 const [distPath, ...heapFlags] = process.argv.splice(2);
 process.execArgv.splice(0, heapFlags.length);
 const load = (file: string) => import(pathToFileURL(join(distPath, file)).href);
@@ -110,13 +112,21 @@ async function runTests(state: WorkerState, traces: unknown): Promise<void> {
   const teardown = await workerApi.setupEnvironment(context);
   await workerApi.runBaseTests("run", state, traces);
   await Promise.all(cleanups.map((cleanup) => cleanup()));
-  await new Promise((wake) => setImmediate(wake));
+  closeIdleConnections();
+  await nextTurn();
   for (let waited = 0; waited < GRACE_MS && guard.isBusy(); waited += 2) {
     await new Promise((wake) => setTimeout(wake, 2));
   }
   vitest.reset();
   await teardown();
-  if (!guard.restore() || state.heniTimedOut || link.isWaiting || hasLoaderHooks) return post({ heni: "spent" });
+  let restored = guard.restore();
+  if (!restored && guard.isBusy()) {
+    closeConnections();
+    // A handle is gone in the turn after the one that closes it.
+    await nextTurn().then(nextTurn);
+    restored = guard.restore();
+  }
+  if (!restored || state.heniTimedOut || link.isWaiting || hasLoaderHooks) return post({ heni: "spent" });
   forgetProperties();
   runner.evaluatedModules.clear();
   emit(plan, ...checkoutEvents(plan, modules.loaded()));

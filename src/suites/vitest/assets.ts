@@ -1,4 +1,5 @@
 import checkout from "../../../adapters/js/checkout.ts" with { type: "text" };
+import connections from "../../../adapters/js/isolation/connections.ts" with { type: "text" };
 import testFilter from "../../../adapters/js/test_filter.ts" with { type: "text" };
 import childWatch from "../../../adapters/vitest/child_watch.ts" with { type: "text" };
 import errors from "../../../adapters/vitest/errors.ts" with { type: "text" };
@@ -46,6 +47,7 @@ export const REPORTER_ASSETS: Assets = {
 export const HOST_ASSETS: Assets = {
   ...REPORTER_ASSETS,
   ...ISOLATION_ASSETS,
+  "js/isolation/connections.ts": connections,
   "vitest/global_setup.ts": globalSetup,
   "vitest/host.ts": host,
   "vitest/live/host_link.ts": liveHostLink,
