@@ -7,16 +7,21 @@ import { type Link, removeTree } from "./files.ts";
 import type { InstalledLayer } from "./installed.ts";
 import type { Snapshot } from "./snapshot.ts";
 
-/** A change within this long of a recorded time may leave the same time: kernels date files by a coarse clock. */
-const CLOCK_GRAIN_MS = 25;
+/** A change within this long of a ctime may not move it: Deno gives whole seconds, of a clock that lags a little. */
+const CLOCK_GRAIN_MS = 1025;
 
 /** What `lstat` said when the entry was last known to be right. */
 interface Stamp {
   inode: number;
   changedMs: number;
   modifiedMs: number;
-  /** Whether a later change is sure to show in `changedMs`. */
-  settled: boolean;
+  /** The restore that took it. No command ran before that had ended. */
+  round: { endedMs: number };
+}
+
+/** Whether any change since is sure to show in `changedMs`. Until then the content is compared. */
+function isSettled({ round, changedMs }: Stamp): boolean {
+  return round.endedMs - changedMs > CLOCK_GRAIN_MS;
 }
 
 /** Paths, from the base, that a restore must leave alone. */
@@ -37,6 +42,7 @@ export class Mirror {
   #laidDirectories: DirectoryEntry[] = [];
   #laidCount = 0;
   #isFirstCopy = true;
+  #round = { endedMs: 0 };
 
   constructor(
     readonly snapshot: Snapshot,
@@ -62,6 +68,8 @@ export class Mirror {
       this.#stamp(entry);
     }
     [this.#links, this.#installed, this.#laidDirectories, this.#isFirstCopy] = [[], [], [], false];
+    this.#round.endedMs = Date.now();
+    this.#round = { endedMs: 0 };
   }
 
   /** Makes the next restore write this entry again, whatever its stamp says. */
@@ -74,10 +82,8 @@ export class Mirror {
   }
 
   #stamp(entry: Entry, info = Deno.lstatSync(this.#at(entry.path))): void {
-    const changedMs = info.ctime!.getTime();
-    // Some file systems keep whole seconds.
-    const settled = Date.now() - changedMs > (changedMs % 1000 === 0 ? 2000 : CLOCK_GRAIN_MS);
-    this.#stamps.set(entry, { inode: info.ino!, changedMs, modifiedMs: info.mtime!.getTime(), settled });
+    const [changedMs, modifiedMs] = [info.ctime!.getTime(), info.mtime!.getTime()];
+    this.#stamps.set(entry, { inode: info.ino!, changedMs, modifiedMs, round: this.#round });
   }
 
   #matchesStamp(entry: Entry, info: Deno.FileInfo): boolean {
@@ -88,7 +94,7 @@ export class Mirror {
 
   #isIntact(entry: FileEntry, info: Deno.FileInfo | undefined): boolean {
     if (!info?.isFile || !this.#matchesStamp(entry, info)) return false;
-    if (this.#stamps.get(entry)!.settled) return true;
+    if (isSettled(this.#stamps.get(entry)!)) return true;
     if (!this.holds(entry, info)) return false;
     this.#stamp(entry, info);
     return true;
@@ -108,7 +114,7 @@ export class Mirror {
     const path = this.#at(directory.path);
     const info = inspect(path);
     if (!info?.isDirectory) return await this.#replace(directory);
-    const sameNames = this.#matchesStamp(directory, info) && this.#stamps.get(directory)!.settled &&
+    const sameNames = this.#matchesStamp(directory, info) && isSettled(this.#stamps.get(directory)!) &&
       !directory.oddlyNamed;
     if (!sameNames) {
       if ((info.mode! & 0o7777) !== (directory.mode | 0o700)) Deno.chmodSync(path, directory.mode | 0o700);

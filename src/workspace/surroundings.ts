@@ -82,8 +82,15 @@ export function projectScope(directory: string): string[] {
     directory,
     top,
     ...Object.values(repository ?? {}),
-    ...installed.map((path) => Deno.realPathSync(path)),
+    ...[...new Set(installed)].flatMap((path) => [Deno.realPathSync(path), ...linkedPackages(path)]),
   ];
+}
+
+/** Where `npm link`, or a store that projects share, has put packages. */
+function linkedPackages(nodeModules: string): string[] {
+  const links = [...inspectTarget(nodeModules)?.isDirectory ? Deno.readDirSync(nodeModules) : []]
+    .filter(({ isSymlink }) => isSymlink).map(({ name }) => join(nodeModules, name));
+  return links.filter(exists).map((link) => Deno.realPathSync(link).replace(/(?<=\/node_modules)\/.*/, ""));
 }
 
 /** The real path of a manifest's source root. */
