@@ -48,5 +48,6 @@ export class Crew implements AsyncDisposable {
     // A host may hold connections that a teardown waits for.
     await Promise.all(this.#workers.map((worker) => worker.endHost()));
     for (const { error, caseIds } of await this.#resources.releaseAll()) this.#distrust(error, caseIds);
+    await Promise.all(this.#workers.map((worker) => worker.discardWorkspace()));
   }
 }

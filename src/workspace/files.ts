@@ -12,7 +12,7 @@ export interface Link {
 export async function removeTree(path: string): Promise<void> {
   if (!inspect(path)) return;
   try {
-    Deno.removeSync(path, { recursive: true });
+    await Deno.remove(path, { recursive: true });
   } catch (error) {
     if (!(error instanceof Deno.errors.PermissionDenied)) throw error;
     // Only directories: a file may be a hard link to one of the checkout's.

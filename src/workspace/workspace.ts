@@ -15,6 +15,8 @@ export interface Retention {
   paths: string[];
 }
 
+const REMOVAL_LANES = 4;
+
 export const RETAIN_NOTHING: Retention = { owner: "", paths: [] };
 
 /** Where in a workspace's directory the copy is. It keeps the project's name, which some tools read. */
@@ -168,7 +170,14 @@ export class Workspace {
     return [...this.overwritten(changes), ...strays];
   }
 
-  remove(): Promise<void> {
-    return removeTree(this.directory);
+  /** Removal mostly waits for the disk, so several parts of the copy go at once. */
+  async remove(): Promise<void> {
+    const parts = [...inspect(this.#base)?.isDirectory ? Deno.readDirSync(this.#base) : []].values();
+    const lane = async () => {
+      // What fails here is tried again, and reported, with the rest.
+      for (const { name } of parts) await removeTree(join(this.#base, name)).catch(() => {});
+    };
+    await Promise.all(Array.from({ length: REMOVAL_LANES }, lane));
+    await removeTree(this.directory);
   }
 }
