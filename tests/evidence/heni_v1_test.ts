@@ -27,13 +27,16 @@ Deno.test("whole evidence reads, also with CRLF and a byte-order mark", () => {
 });
 
 Deno.test("evidence of another attempt is a breach", () => {
-  assert.match(problems(textOf(numbered(BODIES).map((record) => ({ ...record, attempt: "0" }))))[0].message, /attempt/);
+  assert.match(
+    problems(textOf(numbered(BODIES).map((record) => ({ ...record, attempt: "0" }))))[0]?.message ?? "",
+    /attempt/,
+  );
 });
 
 Deno.test("a run that stops at its first failure is a breach", () => {
   const counts = { discovered: 4, selected: 3, executed: 1, passed: 0, failed: 1, skipped: 0, setupErrors: 0 };
   assert.match(
-    problems(textOf(numbered([BODIES[0], BODIES[1], BODIES[3], { kind: "complete", counts }])))[0].message,
+    problems(textOf(numbered([BODIES[0], BODIES[1], BODIES[3], { kind: "complete", counts }])))[0]?.message ?? "",
     /no outcome/,
   );
 });
