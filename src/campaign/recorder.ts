@@ -129,7 +129,8 @@ export class Recorder implements StepListener {
     const subject = [resource, stage.caseId?.slice(0, 80), role, stage.stage].filter(Boolean).join("-");
     const logs = this.#writeLogs(stage, `logs/${++this.#logCount}-${subject}`);
     const skipped = suite?.tests.filter(({ status }) => status === "skipped").length ?? 0;
-    const isKnown = suite && !cutShort && !signal && !suite.problems.some(({ kind }) => kind === "protocol");
+    const isKnown = suite && !cutShort && !signal &&
+      !suite.problems.some(({ kind }) => kind === "protocol" || kind === "breach");
     const counts = isKnown
       ? { executed: suite.tests.length - skipped, failed: failedTests(stage).length, skipped }
       : null;

@@ -22,20 +22,22 @@ export function readEvidence(bytes: Uint8Array, identity: Identity): SuiteEviden
   const reader = new Reader(identity);
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const decoder = new TextDecoder();
-  let line = 0;
+  let [line, isCutOff] = [0, false];
   try {
     for (let start = 0, end; start < buffer.length; start = end + 1) {
       end = buffer.indexOf(10, start);
-      if (end < 0) end = buffer.length;
+      isCutOff = end < 0;
+      if (isCutOff) end = buffer.length;
       line++;
       const text = decoder.decode(buffer.subarray(start, end));
       if (text.trim() !== "") reader.add(parseRecord(text));
     }
+    isCutOff = true;
     if (!reader.isComplete) throw new Breach("it ends with no `complete` record");
   } catch (error) {
     if (!(error instanceof Breach)) throw error;
     reader.evidence.problems.push({
-      kind: "protocol",
+      kind: isCutOff ? "protocol" : "breach",
       message: `The evidence breaks heni-v1 at line ${line}: ${error.message}.`,
     });
   }

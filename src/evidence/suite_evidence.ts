@@ -35,10 +35,11 @@ export interface TestResult {
  * - `hook`: a setup or teardown failed that belongs to no one test.
  * - `stray`: an unhandled error, or an exit in the middle of the run.
  * - `timeout`: the framework's own time limit fired.
- * - `protocol`: the evidence is missing or damaged.
+ * - `protocol`: the evidence is missing or incomplete, which a timeout or a signal would explain.
+ * - `breach`: it is wrong in a way that nothing would.
  */
 export interface Problem {
-  kind: "load" | "hook" | "stray" | "timeout" | "protocol";
+  kind: "load" | "hook" | "stray" | "timeout" | "protocol" | "breach";
   message: string;
 }
 

@@ -75,7 +75,7 @@ function named(paths: (string | undefined)[]): string[] {
     .flatMap((path) => exists(path) && !path.startsWith("/dev/") ? [path, Deno.realPathSync(path)] : [path]);
 }
 
-export function engineArguments(invocation: Invocation): string[] {
+function engineArguments(invocation: Invocation): string[] {
   const { command, operands, flags, configPath, output, temporaryDirectory, granted } = invocation;
   const cwd = Deno.cwd();
   const home = configPath ? dirname(configPath) : cwd;

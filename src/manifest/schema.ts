@@ -4,7 +4,7 @@ import { SIGNAL_NAMES } from "../process/signals.ts";
 
 export const MOST_CASES = 100_000;
 
-export const BUILT_IN_ADAPTERS = [
+const BUILT_IN_ADAPTERS = [
   "vitest",
   "jest",
   "mocha",
@@ -51,7 +51,7 @@ export const commandSchema = z.strictObject({
   memoryLimitMb: z.number().positive().optional().describe("The most resident memory of the process group."),
 }).meta({ id: "Command", description: "A program to run." });
 
-export const editSchema = z.discriminatedUnion("kind", [
+const editSchema = z.discriminatedUnion("kind", [
   z.strictObject({
     kind: tag("replace"),
     path: path.describe("The file, from the source root."),

@@ -45,7 +45,7 @@ export function directoryAt(from: DirectoryEntry, path: string): DirectoryEntry 
   return path.split("/").filter(Boolean).reduce((parent, name) => {
     const child = parent.children.get(name);
     if (child?.kind === "directory") return child;
-    const made = newDirectory(childPath(parent.path, name));
+    const made = newDirectory(childPath(parent.path, name), 0o700);
     parent.children.set(name, made);
     return made;
   }, from);

@@ -64,7 +64,12 @@ class Walk {
   constructor(readonly options: SnapshotOptions) {
     const { root, scratch, policy } = options;
     this.#policy = new SourcePolicy(policy);
-    this.snapshot = new Snapshot(root, surroundingsOf(root), newDirectory(""), new Pack(join(scratch, "snapshot")));
+    this.snapshot = new Snapshot(
+      root,
+      surroundingsOf(root),
+      newDirectory("", 0o700),
+      new Pack(join(scratch, "snapshot")),
+    );
   }
 
   async run(): Promise<Snapshot> {

@@ -80,7 +80,8 @@ say() {
 version=1; [ $mode = upgraded ] && version=2
 say '"kind":"begin","producerVersion":"'$version'","discoveredIds":null,"selectedIds":["g/t"]'
 say '"kind":"started","testId":"g/t"'
-[ $mode = killed ] && kill -9 $$
+[ $mode = lies-and-dies ] && say '"kind":"passed","testId":"unknown"'
+case $mode in killed | lies-and-dies) kill -9 $$ ;; esac
 failed=1; outcome=failed
 case $mode:$HENI_STAGE in original:* | harmless:* | heals:replay) failed=0; outcome=passed ;; esac
 say '"kind":"'$outcome'","testId":"g/t"'
@@ -99,6 +100,7 @@ scenario("a real producer is caught only with whole evidence and a faithful repl
     huge: "infrastructure-error",
     upgraded: "infrastructure-error",
     killed: "wrong-failure",
+    "lies-and-dies": "infrastructure-error",
     heals: "wrong-failure",
     drifts: "wrong-failure",
     unrecorded: "wrong-failure",

@@ -133,7 +133,7 @@ Deno.test("property: named tests are caught exactly when everything is as declar
         tests: fc.tuple(outcome("a", usualA), outcome("b", pass("b"))).map((tests) => tests.filter(Boolean)),
         problems: rarely(
           [],
-          ...["load", "hook", "stray", "timeout", "protocol"].map((kind) => [{ kind, message: kind }]),
+          ...["load", "hook", "stray", "timeout", "protocol", "breach"].map((kind) => [{ kind, message: kind }]),
         ),
       }),
     }).map(stage);

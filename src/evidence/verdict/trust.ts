@@ -24,8 +24,11 @@ export function trustErrors(evidence: CaseEvidence): string[] {
 function roleErrors(role: RoleEvidence | undefined, name: string, hooksCount: boolean): string[] {
   const stageErrors = (stage: StageEvidence) => {
     const cutOff = stage.cutShort !== undefined || stage.signal !== null;
-    const problems = stage.suite?.problems.filter(({ kind }) => kind === "hook" || (kind === "protocol" && !cutOff)) ??
-      [];
+    const problems =
+      stage.suite?.problems.filter(({ kind }) =>
+        kind === "hook" || kind === "breach" || (kind === "protocol" && !cutOff)
+      ) ??
+        [];
     const hooked = hooksCount ? failedTests(stage).filter((test) => test.failure?.kind === "hook") : [];
     return [
       ...stage.errors,
