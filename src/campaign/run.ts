@@ -44,7 +44,7 @@ export async function run(source?: CampaignSource, options: RunOptions = {}): Pr
   const selected = selectCases(campaign.manifest, options);
   if (selected.length === 0) {
     throw new Refusal(
-      'The campaign has no cases. Find faults with "heni sweep", and keep one with "heni try --fault ID --save NAME".',
+      'The campaign has no cases. Add one with "heni try PATH --old TEXT --new TEXT --save NAME", or write a fault(...).',
     );
   }
   return await conduct(campaign, options, async (context) => {

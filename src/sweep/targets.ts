@@ -66,7 +66,9 @@ export async function findTargets(
   const tests = [...targets.keys()].filter((path) => isTestFile(path));
   if (tests.length < targets.size) tests.forEach((path) => targets.delete(path));
   if (targets.size === 0) {
-    throw new Refusal(`There is no JavaScript or TypeScript source to sweep in ${snapshot.root}. Name the files.`);
+    throw new Refusal(
+      `There is no JavaScript or TypeScript source to sweep in ${snapshot.root}. Name the files; for another language, use "heni try".`,
+    );
   }
   return new Map([...targets].sort(([a], [b]) => a < b ? -1 : 1));
 }
