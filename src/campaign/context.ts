@@ -11,7 +11,7 @@ import type { Sharing } from "../workspace/installed.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
 import { sourceRootOf } from "../workspace/surroundings.ts";
 import { takeSnapshot } from "../workspace/take_snapshot.ts";
-import { claimTemporaryDirectory, newTemporaryPath } from "../workspace/temporary.ts";
+import { claimTemporaryDirectory, newTemporaryPath, temporaryError } from "../workspace/temporary.ts";
 import { placeOfCopy, Workspace } from "../workspace/workspace.ts";
 import { inheritedEnvironment } from "./environment.ts";
 import { Experience } from "./experience.ts";
@@ -77,11 +77,16 @@ export class RunContext implements AsyncDisposable {
     await using cleanup = new AsyncDisposableStack();
     const supervisor = new Supervisor(temporary, runId);
     cleanup.defer(() => supervisor.dismissWatchdog());
-    cleanup.use(claimTemporaryDirectory(temporary));
-    cleanup.defer(() => supervisor.endAll());
-    const policy = campaign.manifest.sourcePolicy;
-    const snapshot = cleanup.use(await takeSnapshot({ root, policy, scratch: temporary, signal: options.signal }));
-    return new RunContext(campaign, options, runId, temporary, snapshot, supervisor, cleanup.move());
+    try {
+      cleanup.use(claimTemporaryDirectory(temporary));
+      cleanup.defer(() => supervisor.endAll());
+      const policy = campaign.manifest.sourcePolicy;
+      const snapshot = cleanup.use(await takeSnapshot({ root, policy, scratch: temporary, signal: options.signal }));
+      return new RunContext(campaign, options, runId, temporary, snapshot, supervisor, cleanup.move());
+    } catch (error) {
+      if (error instanceof Refusal || options.signal?.aborted) throw error;
+      throw new Refusal(`The project could not be copied: ${temporaryError(error, temporary)}`, { cause: error });
+    }
   }
 
   /** A number that nothing else in this run has. */

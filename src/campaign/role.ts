@@ -4,6 +4,7 @@ import { type Claim, isBuildRejection } from "../evidence/expectation.ts";
 import { messageOf } from "../refusal.ts";
 import type { Selection } from "../suites/adapter.ts";
 import type { Change } from "../workspace/draft.ts";
+import { temporaryError } from "../workspace/temporary.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Stage } from "./attempt.ts";
 import { buildInputId, runBuild } from "./build_stage.ts";
@@ -75,7 +76,7 @@ export async function performRole(station: Station, spec: RoleSpec): Promise<Rol
       await performStages(station, spec, role);
       spec.after?.(role, worker.workspace);
     } catch (error) {
-      if (!signal.aborted) role.errors.push(messageOf(error));
+      if (!signal.aborted) role.errors.push(temporaryError(error, worker.context.temporary));
       else role.test ??= cancelledStage(spec);
     }
     if (options.fresh || role.errors.length > 0) {

@@ -9,19 +9,27 @@ import { render } from "./render.ts";
 import { reportSchema } from "./schema.ts";
 import type { Report } from "./types.ts";
 
-/** Writes report.json, whole or not at all. */
+/** Half a report, as a full disk would leave it, is worse than none. */
+function writeWhole(path: string, text: string): void {
+  try {
+    Deno.writeTextFileSync(`${path}.part`, text);
+    Deno.renameSync(`${path}.part`, path);
+  } finally {
+    if (exists(`${path}.part`)) Deno.removeSync(`${path}.part`);
+  }
+}
+
 export function storeReport(report: Report): void {
-  Deno.writeTextFileSync(`${report.reportPath}.part`, JSON.stringify(report) + "\n");
-  Deno.renameSync(`${report.reportPath}.part`, report.reportPath);
+  writeWhole(report.reportPath, JSON.stringify(report) + "\n");
 }
 
 /** Writes report.html and, for a sweep, mutation.json. */
 export async function storeRenderings(report: Report): Promise<void> {
   const directory = dirname(report.reportPath);
   if (report.run.kind === "sweep") {
-    Deno.writeTextFileSync(join(directory, "mutation.json"), await render(report, "mutation"));
+    writeWhole(join(directory, "mutation.json"), await render(report, "mutation"));
   }
-  Deno.writeTextFileSync(join(directory, "report.html"), await render(report, "html"));
+  writeWhole(join(directory, "report.html"), await render(report, "html"));
 }
 
 /** The absolute path of a run's directory, given that or a file in it. */

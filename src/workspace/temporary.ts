@@ -1,6 +1,6 @@
 // A run's temporary directory. The launcher uses this too, so it imports no package.
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { messageOf, Refusal } from "../refusal.ts";
 import { removeTree } from "./files.ts";
 
@@ -32,6 +32,12 @@ function isAbandoned(directory: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** The message of an error from work in a run's temporary directory, with the cure if that is full. */
+export function temporaryError(error: unknown, path: string): string {
+  const isFull = /No space left|quota exceeded/.test(messageOf(error));
+  return messageOf(error) + (isFull ? `. Make room in ${dirname(path)}, or set TMPDIR to a larger disk.` : "");
 }
 
 /** Makes the directory, private to the user; disposing of the result removes it. */
