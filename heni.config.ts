@@ -99,7 +99,7 @@ export default defineConfig({
       "campaign/candidate_test.ts",
       "what one fault leaves in a warm host does not catch the next",
     ]),
-    broken("cached-value-missed", ["sweep/hunt.ts", "else if (role.ranAway ||", "else if (true ||"], [
+    broken("cached-value-missed", ["sweep/hunt.ts", "first && isFinal(first)", "first"], [
       "sweep/sweep_test.ts",
       "nodeTest(): a sweep is right about load time, caches, test order, child processes and hangs",
     ]),

@@ -39,17 +39,21 @@ export function runControl(station: Station, spec: RoleSpec, selection: Selectio
 /**
  * What a host says is believed only if the same host passes the same tests on unchanged source. `undefined` means that
  * no host can vouch for this fault: it needs a process of its own, or its tests need others before them.
+ * `postpone` may take over the duty to call `hostVouches` for a failure.
  */
-export async function runWarmCandidate(station: Station, given: RoleSpec): Promise<Role | undefined> {
+export async function runWarmCandidate(
+  station: Station,
+  given: RoleSpec,
+  postpone?: (role: Role) => boolean,
+): Promise<Role | undefined> {
   const { worker, lease } = station;
   if (!mayRunWarm(station, given)) return undefined;
   const spec = { ...given, warmOnly: true };
-  const control = (selection: Selection) => runControl(station, spec, selection);
 
   for (let [retried, doubted] = [false, false];;) {
     // A new host's start must not come out of a candidate's budget.
     if (!worker.hostFor(spec.suite, lease.environment)) {
-      const primed = await control(spec.selection);
+      const primed = await runControl(station, spec, spec.selection);
       if (!primed.test || !passed(primed)) return undefined;
     }
     // A host that its first run left spent starts again within this budget, so it gets that of a new process.
@@ -66,24 +70,29 @@ export async function runWarmCandidate(station: Station, given: RoleSpec): Promi
     if (!role.test) return undefined;
     // Either nothing loads the edited file, or the host kept an old copy; only a new process can tell.
     if (role.unread) return undefined;
-    const failed = failedTests(role.test);
-    if (passed(role)) return role;
-
-    const check = await control(failed.length > 0 ? leadingTo(role, spec) : spec.selection);
-    const executed = executedIds(check.test);
-    if (check.test && passed(check) && failed.every(({ id }) => executed.has(id))) return role;
+    if (passed(role) || postpone?.(role) || await hostVouches(station, spec, [role])) return role;
     await worker.endHost();
     if (doubted) return undefined;
     doubted = true;
   }
 }
 
-/** The failed tests, and those that ran in the same modules. */
-export function leadingTo({ test }: Role, { suite }: RoleSpec): Selection {
+/** Whether the worker's host passes, on unchanged source, what failed in these roles. */
+export async function hostVouches(station: Station, spec: RoleSpec, roles: Role[]): Promise<boolean> {
+  const failed = roles.flatMap(({ test }) => failedTests(test));
+  const ids = [...new Set(roles.flatMap((role) => leadingTo(role, spec)))];
+  const selection: Selection = failed.length > 0 ? { kind: "tests", ids } : spec.selection;
+  const check = await runControl(station, { ...spec, warmOnly: true }, selection);
+  const executed = executedIds(check.test);
+  return check.test !== undefined && passed(check) && failed.every(({ id }) => executed.has(id));
+}
+
+/** The IDs of the failed tests, and of those that ran in the same modules. */
+export function leadingTo({ test }: Role, { suite }: RoleSpec): string[] {
   const files = new Set(failedTests(test).map(({ file }) => file));
   const isolated = suite.adapter?.builtIn?.isolatesFiles;
   const ran = test!.suite!.tests.filter(({ status, file }) => status !== "skipped" && (!isolated || files.has(file)));
-  return { kind: "tests", ids: ran.map(({ id }) => id) };
+  return ran.map(({ id }) => id);
 }
 
 /** A busy machine can use up Heni's budget, or the framework's. */

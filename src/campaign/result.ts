@@ -40,7 +40,7 @@ export function resultOf(outline: CaseOutline, given: CaseEvidence, context: Run
     failures: (catcher ? [catcher] : failures).map(shown),
     caughtBy: catcher && shown(catcher),
     testsRun: isGenerated && verdict === "survived"
-      ? [...executedIds(candidate?.test).values().take(MOST_TESTS_NAMED)].map(mask)
+      ? [...new Set(given.reachingTests).union(executedIds(candidate?.test)).values().take(MOST_TESTS_NAMED)].map(mask)
       : undefined,
     replay: record &&
       { token: record.token, generator: mask(record.generator), counterexample: record.counterexample.map(mask) },

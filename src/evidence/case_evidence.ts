@@ -46,6 +46,8 @@ export interface CaseEvidence {
   invalid?: string;
   /** No test runs the code of this generated fault. */
   unreached?: boolean;
+  /** The tests that were seen to run it. */
+  reachingTests?: string[];
   /** A role is absent if the run was stopped first, or an earlier finding made it pointless. */
   baseline?: RoleEvidence;
   candidate?: RoleEvidence;

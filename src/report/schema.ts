@@ -76,7 +76,9 @@ const caseResult = outline.extend({
   diff: z.string().optional().describe("The edits as a unified diff."),
   failures: z.array(observedFailure).describe("The candidate's failed tests: the declared ones, and up to 100 more."),
   caughtBy: observedFailure.optional().describe("The test that caught a generated fault."),
-  testsRun: z.array(z.string()).optional().describe("For a generated fault that survived: up to 20 tests that ran."),
+  testsRun: z.array(z.string()).optional().describe(
+    "For a generated fault that survived: up to 20 tests that ran, first those that reach it.",
+  ),
   replay: z.object({
     token: z.string().describe("What replays the property."),
     generator: z.string().describe("What generated its input."),

@@ -45,7 +45,7 @@ export interface CaseResult {
   failures: ObservedFailure[];
   /** The test that caught a generated fault. */
   caughtBy?: ObservedFailure;
-  /** For a generated fault that survived: up to 20 tests that ran. */
+  /** For a generated fault that survived: up to 20 tests that ran, first those that reach it. */
   testsRun?: string[];
   /** The failed property's record. */
   replay?: {

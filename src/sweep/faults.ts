@@ -1,4 +1,5 @@
 import { Buffer, isUtf8 } from "node:buffer";
+import { join } from "node:path";
 import { detectionOf } from "../evidence/expectation.ts";
 import { MOST_CASES } from "../manifest/schema.ts";
 import { Refusal } from "../refusal.ts";
@@ -10,6 +11,8 @@ import type { Targets } from "./targets.ts";
 
 export interface SweptFile {
   path: string;
+  /** Its absolute path in the checkout. */
+  original: string;
   source: string;
   analysis: AnalysedFile;
   /** Its points are numbered from here, so that those of all files differ. */
@@ -37,6 +40,7 @@ export async function generateFaults(targets: Targets, snapshot: Snapshot): Prom
     const analysis = analyse(path, source);
     const file = {
       path,
+      original: join(snapshot.root, path),
       source,
       analysis,
       firstPoint,

@@ -1,10 +1,12 @@
 // Looks for a test that catches one generated fault, quickest way first.
 import { join } from "node:path";
-import { leadingTo, runColdCandidate, runControl, runWarmCandidate } from "../campaign/candidate.ts";
+import { hostVouches, leadingTo, runColdCandidate, runControl, runWarmCandidate } from "../campaign/candidate.ts";
 import type { Role, RoleSpec, Station } from "../campaign/role.ts";
+import type { LiveHost } from "../campaign/worker.ts";
 import { passed } from "../evidence/case_evidence.ts";
 import { catchingTest } from "../evidence/verdict/judge.ts";
 import { inspect } from "../file_info.ts";
+import type { Change } from "../workspace/draft.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Fault, plainEdit } from "./faults.ts";
 import { selectionOf, type TestGroup } from "./reach.ts";
@@ -12,10 +14,12 @@ import { selectionOf, type TestGroup } from "./reach.ts";
 const SLOWDOWN = 4;
 const FLOOR_MS = { warm: 1000, cold: 2000, coldAfterWarm: 10_000, loop: 200 };
 const FREE_ITERATIONS = 1000;
+/** A test file this quick is mostly its imports, which a run of fewer tests would load all the same. */
+const QUICK_FILE_MS = 60;
 
 export class Hunt {
-  /** Sets of tests that fail on unchanged source without the tests before them. */
-  readonly #unsound = new Set<string>();
+  /** Whether a list of tests passes on unchanged source without the others of its file, where that is known. */
+  readonly #standsAlone = new Map<string, boolean>();
   /** Tests that are known to pass in a new process. */
   readonly #soundCold = new Set<string>();
 
@@ -23,35 +27,75 @@ export class Hunt {
 
   /** The groups whose run the fault can change. */
   reaching({ file, point }: Fault): TestGroup[] {
+    // Instrumenting the copy shows nothing of a file that the tests load from the checkout.
+    if (this.baseline.test?.suite?.loadedFromCheckout?.includes(file.original)) return this.groups;
     return this.groups.filter(({ points }) => points?.has(file.firstPoint + point) ?? true);
   }
 
-  async run(station: Station, fault: Fault, groups: TestGroup[]): Promise<Role> {
-    const point = fault.file.firstPoint + fault.point;
-    const [warm, cold] = [true, false].map((wanted) => groups.filter((group) => group.warm === wanted));
-    const ids = warm.flatMap(({ testsByPoint }) => testsByPoint.get(point) ?? []);
-    const key = ids.join("\0");
-    // Where most of the tests reach the fault, a first try with only those saves nothing.
-    if (
-      ids.length > 0 && 2 * ids.length <= warm.reduce((sum, { testCount }) => sum + testCount, 0) &&
-      !this.#unsound.has(key)
-    ) {
-      const spec = { ...this.#specFor(fault, warm), selection: { kind: "tests", ids } } satisfies RoleSpec;
-      const role = await runWarmCandidate(station, spec);
-      if (!role) this.#unsound.add(key);
-      else if (role.ranAway || role.test?.cutShort || catchingTest(this.baseline, role)) {
-        return role;
-      }
+  /** The tests that were seen to run the fault's code. */
+  reachingTests({ file, point }: Fault, groups = this.groups): string[] {
+    return groups.flatMap(({ testsByPoint }) => testsByPoint.get(file.firstPoint + point) ?? []);
+  }
+
+  /**
+   * The candidates of several reached faults. One run on unchanged source vouches for all their failures; if it does
+   * not, or their host is gone, each is run again with a check of its own.
+   */
+  async runBatch(station: Station, faults: Fault[]): Promise<Map<Fault, Role>> {
+    const { worker } = station;
+    const roles = new Map<Fault, Role>();
+    const postponed = new Map<Role, LiveHost>();
+    const postpone = (role: Role) => {
+      if (faults.length > 1 && worker.live && catchingTest(this.baseline, role)) postponed.set(role, worker.live);
+      return postponed.has(role);
+    };
+    for (const fault of faults) roles.set(fault, await this.run(station, fault, postpone));
+
+    const present = [...postponed.keys()].filter((role) => postponed.get(role) === worker.live);
+    if (present.length > 0) {
+      if (await hostVouches(station, this.spec, present)) present.forEach((role) => postponed.delete(role));
+      else await worker.endHost();
     }
+    for (const [fault, role] of roles) if (postponed.has(role)) roles.set(fault, await this.run(station, fault));
+    return roles;
+  }
+
+  async run(station: Station, fault: Fault, postpone?: (role: Role) => boolean): Promise<Role> {
+    const groups = this.reaching(fault);
+    const [warm, cold] = [true, false].map((wanted) => groups.filter((group) => group.warm === wanted));
+    const isFinal = (role: Role) => role.ranAway || role.test?.cutShort || catchingTest(this.baseline, role);
+    const first = await this.#tryReachingTests(station, fault, warm, postpone);
+    if (first && isFinal(first)) return first;
 
     const roles: Role[] = [];
     for (const part of [warm, cold].filter((each) => each.length > 0)) {
       const spec = this.#specFor(fault, part);
-      const role = await runWarmCandidate(station, spec) ?? await this.#runCold(station, spec);
-      if (role.ranAway || role.test?.cutShort || catchingTest(this.baseline, role)) return role;
+      const role = await runWarmCandidate(station, spec, postpone) ?? await this.#runCold(station, spec);
+      if (isFinal(role)) return role;
       roles.push(role);
     }
     return roles.find((role) => !passed(role)) ?? roles[0];
+  }
+
+  /** A first try with only the tests that reach the fault, where that can save time. */
+  async #tryReachingTests(station: Station, fault: Fault, groups: TestGroup[], postpone?: (role: Role) => boolean) {
+    const ids = this.reachingTests(fault, groups);
+    const areFew = ids.length > 0 && 2 * ids.length <= groups.reduce((sum, { testCount }) => sum + testCount, 0);
+    const isAllImports = groups.length > 1 && groups.every(({ durationMs }) => durationMs < QUICK_FILE_MS);
+    if (!areFew || isAllImports || this.#standsAlone.get(ids.join("\0")) === false) return undefined;
+
+    const spec: RoleSpec = { ...this.#specFor(fault, groups), selection: { kind: "tests", ids } };
+    const keyOf = (role: Role) => leadingTo(role, spec).join("\0");
+    const role = await runWarmCandidate(
+      station,
+      spec,
+      (failing) => Boolean(this.#standsAlone.get(keyOf(failing)) && postpone?.(failing)),
+    );
+    if (!role) this.#standsAlone.set(ids.join("\0"), false);
+    else if (!role.ranAway && !role.test?.cutShort && catchingTest(this.baseline, role)) {
+      this.#standsAlone.set(keyOf(role), true);
+    }
+    return role;
   }
 
   /** Tests that have so far passed only in a host must pass in a new process too, before their failure there counts. */
@@ -59,7 +103,7 @@ export class Hunt {
     const role = await runColdCandidate(station, spec);
     const catcher = spec.warm && catchingTest(this.baseline, role);
     if (!catcher || this.#soundCold.has(catcher.id)) return role;
-    if (passed(await runControl(station, { ...spec, warm: false }, leadingTo(role, spec)))) {
+    if (passed(await runControl(station, { ...spec, warm: false }, { kind: "tests", ids: leadingTo(role, spec) }))) {
       this.#soundCold.add(catcher.id);
     } else role.errors.push(`${catcher.id} fails in a new process even on unchanged source.`);
     return role;
@@ -72,6 +116,7 @@ export class Hunt {
     // Tests that cannot stand instrumented source cannot stand a guard either.
     const isGuarded = groups.every(({ points }) => points !== undefined);
     const markerOf = (workspace: Workspace) => join(workspace.scratch, "ran-away");
+    const guarded = new WeakMap<Workspace, Change[]>();
     return {
       ...this.spec,
       caseId: fault.id,
@@ -85,16 +130,19 @@ export class Hunt {
       },
       changes(workspace) {
         if (!isGuarded) return [plainEdit(fault)];
-        if (inspect(markerOf(workspace))) Deno.removeSync(markerOf(workspace));
         const options = {
           markerFile: markerOf(workspace),
           iterations: FREE_ITERATIONS,
           graceMs: Math.max(FLOOR_MS.loop, 2 * slowestMs),
         };
-        return [fault.file.changeTo(fault.file.analysis.guarded(fault, options))];
+        return guarded.getOrInsertComputed(
+          workspace,
+          () => [fault.file.changeTo(fault.file.analysis.guarded(fault, options))],
+        );
       },
       after(role, workspace) {
         role.ranAway = isGuarded && inspect(markerOf(workspace)) !== undefined;
+        if (role.ranAway) Deno.removeSync(markerOf(workspace));
       },
     };
   }

@@ -1,5 +1,4 @@
 // A campaign of generated faults.
-import { join } from "node:path";
 import { rehearse } from "../campaign/baselines.ts";
 import { conduct, releaseLease, repeatRoles } from "../campaign/conduct.ts";
 import type { Crew } from "../campaign/crew.ts";
@@ -17,6 +16,10 @@ import { type Fault, generateFaults, outlineOf, plainEdit } from "./faults.ts";
 import { Hunt } from "./hunt.ts";
 import { measureReach, wholeSuite } from "./reach.ts";
 import { findTargets } from "./targets.ts";
+
+const LARGEST_BATCH = 16;
+/** Results wait for their batch, so with a slow suite it is smaller: at worst it takes this long. */
+const BATCH_MS = 60_000;
 
 /** What `sweep` accepts. */
 export interface SweepOptions extends ReportingOptions {
@@ -110,26 +113,49 @@ async function judgeFaults(
     );
   }
 
-  const judgeFault = async (station: Station, fault: Fault, index: number) => {
-    context.progress({ type: "case-start", caseId: fault.id });
-    const original = join(context.snapshot.root, fault.file.path);
-    const evidence: CaseEvidence = { claim, baseline, errors: [], editedOriginals: [original] };
-    if (hunt && station.lease.errors.length === 0) {
-      // Instrumenting the copy shows nothing of a file that the tests load from the checkout.
-      const groups = baseline.test?.suite?.loadedFromCheckout?.includes(original) ? hunt.groups : hunt.reaching(fault);
-      const candidate = () => hunt.run(station, fault, groups);
-      if (groups.length === 0) evidence.unreached = true;
-      else {
-        evidence.candidate = await candidate();
-        evidence.repeats = await repeatRoles(options.confirm, async () => (
-          { baseline: await performRole(station, { ...spec, caseId: fault.id }), candidate: await candidate() }
-        ));
-      }
+  const judgeBatch = async (station: Station, batch: number[]) => {
+    for (const index of batch) context.progress({ type: "case-start", caseId: faults[index].id });
+    const ready = station.lease.errors.length === 0 ? hunt : undefined;
+    const reached = batch.map((index) => faults[index]).filter((fault) => ready?.reaching(fault).length);
+    const candidates = await ready?.runBatch(station, reached);
+    for (const index of batch) {
+      const fault = faults[index];
+      const candidate = candidates?.get(fault);
+      const repeats = await repeatRoles(candidate && options.confirm, async () => (
+        {
+          baseline: await performRole(station, { ...spec, caseId: fault.id }),
+          candidate: await ready!.run(station, fault),
+        }
+      ));
+      const evidence: CaseEvidence = {
+        claim,
+        baseline,
+        candidate,
+        repeats,
+        unreached: ready && !candidate,
+        reachingTests: ready?.reachingTests(fault),
+        editedOriginals: [fault.file.original],
+        errors: await releaseLease(station),
+      };
+      recorder.finishCase(outlines[index], evidence, [plainEdit(fault)], suite.key);
     }
-    evidence.errors = await releaseLease(station);
-    recorder.finishCase(outlines[index], evidence, [plainEdit(fault)], suite.key);
   };
+  // A case's resources are its own, and only a warm host has a check to share.
+  const largest = suite.resources.length === 0 && baseline.test?.warm
+    ? Math.ceil(BATCH_MS / (baseline.test.durationMs + 1))
+    : 1;
   await crew.run(
-    faults.map((fault, index) => ({ suite, caseId: fault.id, run: (station) => judgeFault(station, fault, index) })),
+    batchesOf(faults.length, Math.min(largest, LARGEST_BATCH), crew.size)
+      .map((batch) => ({ suite, caseId: faults[batch[0]].id, run: (station) => judgeBatch(station, batch) })),
   );
+}
+
+/** Runs of indexes that get shorter towards the end, so that the workers finish together. */
+function batchesOf(count: number, largest: number, workers: number): number[][] {
+  const batches = [];
+  for (let next = 0; next < count;) {
+    const length = Math.min(largest, Math.ceil((count - next) / (3 * workers)));
+    batches.push(Array.from({ length }, () => next++));
+  }
+  return batches;
 }

@@ -1,17 +1,21 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { RequestedFile, RunRequest } from "../../../adapters/js/protocol.ts";
 import { possibleNames } from "../../evidence/test_id.ts";
+import { inspectTarget } from "../../file_info.ts";
 import type { Attempt, Selection } from "../adapter.ts";
 
 /** Splits an ID whose first part is a file's path, or gives `undefined` if the workspace has no such file. */
-export function locateTest(id: string, root: string): { file: string; names: string[][] } | undefined {
+export function locateTest(
+  id: string,
+  root: string,
+  look = inspectTarget,
+): { file: string; names: string[][] } | undefined {
   const parts = id.split("/");
   for (let length = 1; length <= parts.length; length++) {
     const file = join(root, ...parts.slice(0, length));
-    const found = parts[length - 1].length < 256 && !file.includes("\0") && statSync(file, { throwIfNoEntry: false });
+    const found = parts[length - 1].length < 256 && !file.includes("\0") && look(file);
     if (!found) return undefined;
-    if (found.isFile()) return { file, names: possibleNames(parts.slice(length)) };
+    if (found.isFile) return { file, names: possibleNames(parts.slice(length)) };
   }
 }
 
@@ -19,7 +23,9 @@ export function locateTest(id: string, root: string): { file: string; names: str
 export function requestedFiles(selection: Selection, root: string): RequestedFile[] | undefined {
   if (selection.kind === "all") return undefined;
   if (selection.kind === "files") return selection.files.map((file) => ({ path: join(root, file) }));
-  const located = selection.ids.flatMap((id) => locateTest(id, root) ?? []);
+  const seen = new Map<string, Deno.FileInfo | undefined>();
+  const look = (path: string) => seen.getOrInsertComputed(path, inspectTarget);
+  const located = selection.ids.flatMap((id) => locateTest(id, root, look) ?? []);
   return [...Map.groupBy(located, (test) => test.file)]
     .map(([path, tests]) => ({ path, tests: tests.flatMap((test) => test.names) }));
 }
