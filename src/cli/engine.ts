@@ -10,6 +10,8 @@ const PARENT_POLL_MS = 50;
 const SECOND_STOP_MS = 1500;
 
 const invocation: Invocation = JSON.parse(Deno.args[0]);
+if (invocation.nodeOptions === undefined) Deno.env.delete("NODE_OPTIONS");
+else Deno.env.set("NODE_OPTIONS", invocation.nodeOptions);
 const [stdout, stderr] = [Deno.stdout, Deno.stderr].map((target) => new Channel(target, invocation.flags.color));
 const stopper = new AbortController();
 let stoppedAt: number | undefined;

@@ -11,7 +11,8 @@ import type { Evaluation } from "./evaluate.ts";
 import { importMapFor } from "./import_map.ts";
 import { savedFaultFiles } from "./saved_faults.ts";
 
-const PLAIN = { NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1", RUST_BACKTRACE: "0" };
+// Deno would load what NODE_OPTIONS preloads, which is meant for the tests.
+const PLAIN = { NODE_OPTIONS: "", NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1", RUST_BACKTRACE: "0" };
 
 /** Flags that make Deno resolve a config's imports, and write nothing into the project. */
 function resolutionFlags(directory: string): string[] {

@@ -22,6 +22,8 @@ export interface Invocation extends CommandLine {
   temporaryDirectory: string;
   /** The engine ends when this is no longer its parent. */
   launcherPid: number;
+  /** For the tests. Deno would load its preloads into the engine. */
+  nodeOptions?: string;
   /** Absent on the first start, when only the config's own surroundings are known. */
   granted?: Scope;
 }
@@ -48,7 +50,15 @@ export async function launch(line: CommandLine): Promise<number> {
   const standard = join(configPath ? dirname(configPath) : Deno.cwd(), DEFAULT_OUTPUT, runId);
   const output = flags.includes("output") ? line.flags.output ?? standard : undefined;
   const temporaryDirectory = await newTemporaryPath();
-  const invocation: Invocation = { ...line, configPath, runId, output, temporaryDirectory, launcherPid: Deno.pid };
+  const invocation: Invocation = {
+    ...line,
+    configPath,
+    runId,
+    output,
+    temporaryDirectory,
+    launcherPid: Deno.pid,
+    nodeOptions: Deno.env.get("NODE_OPTIONS"),
+  };
 
   let engine: Deno.ChildProcess | undefined;
   let isStopped = false;
@@ -60,7 +70,8 @@ export async function launch(line: CommandLine): Promise<number> {
     });
   }
   for (;;) {
-    engine = new Deno.Command(Deno.execPath(), { args: engineArguments(invocation) }).spawn();
+    engine = new Deno.Command(Deno.execPath(), { args: engineArguments(invocation), env: { NODE_OPTIONS: "" } })
+      .spawn();
     const { code, signal } = await engine.status;
     if (code !== WIDER_SCOPE_EXIT) return signal ? (isStopped ? 130 : 2) : code;
     invocation.granted = JSON.parse(Deno.readTextFileSync(scopeFile(invocation)));

@@ -56,6 +56,15 @@ scenario("the library runs a campaign with just the permissions that it says it 
   assert.equal(stdout, "passed\n", stderr);
 });
 
+scenario("a preload in NODE_OPTIONS reaches the tests, and neither the config nor the engine", async (project) => {
+  const preload = join(project.scratch, "preload.cjs");
+  Deno.writeTextFileSync(preload, "");
+  project.write({ state: "sound" }).config(
+    `{ test: h.command("sh", ["-c", '[ -n "$NODE_OPTIONS" ]']), cases: [h.control("a", { description: "" })] }`,
+  );
+  assertVerdicts(await project.run([], { NODE_OPTIONS: `--require ${preload}` }), { a: "caught" });
+});
+
 Deno.test("the launcher imports no package", async () => {
   const { modules } = JSON.parse((await deno(["info", "--json", "--no-config", CLI])).stdout);
   const imports = new Map(
