@@ -55,7 +55,10 @@ export class Capture {
     const masked = (bytes: Buffer) => this.secrets.mask(bytes.toString("latin1"));
     const kept = Buffer.concat([...this.#head, ...this.#tail]);
     const omitted = this.#total - 2 * (this.#keep - this.#margin);
-    if (omitted <= 1) return Buffer.from(masked(kept), "latin1");
+    if (omitted <= 1) {
+      const text = masked(kept);
+      return text === kept.toString("latin1") ? kept : Buffer.from(text, "latin1");
+    }
     const head = masked(kept.subarray(0, this.#keep)).slice(0, -this.#margin).slice(0, this.#keep - this.#margin);
     const tail = masked(kept.subarray(-this.#keep)).slice(this.#margin);
     return Buffer.from(`${head}\n[... ${omitted} bytes left out ...]\n${tail}`, "latin1");

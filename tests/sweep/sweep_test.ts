@@ -23,7 +23,7 @@ test("fits", () => assert.deepEqual([m.fits(5), m.fits(6)], [true, false]));
 test("climbs", () => assert.equal(m.climb(2), 2));
 test("fills the cache", () => void m.once());
 test("reads the cache", () => assert.equal(m.peek(), 11));
-test("gets ready", () => void (ready = true));
+test("gets ready, slowly", () => new Promise((wake) => setTimeout(wake, 70)).then(() => void (ready = true)));
 test("needs to be ready", () => assert.ok(ready && m.afterOthers(500)));
 test("child", () => assert.equal(execFileSync("node", ["print.js"], { encoding: "utf8" }), "3"));
 `;

@@ -5,7 +5,8 @@ import { runAndShow } from "../reporting.ts";
 
 async function execute(context: CommandContext): Promise<number> {
   const minScore = numberFlag("min-score", context.flags["min-score"]);
-  const campaign = await loadCampaign(context);
+  // The parser loads while the config process works.
+  const [campaign] = await Promise.all([loadCampaign(context), import("../../sweep/generate/mod.ts")]);
   return await runAndShow(context, (options) => sweep(campaign, { ...options, patterns: context.operands, minScore }));
 }
 
