@@ -14,7 +14,7 @@ import { selectionOf, type TestGroup } from "./reach.ts";
 const SLOWDOWN = 4;
 const FLOOR_MS = { warm: 1000, cold: 2000, coldAfterWarm: 10_000, loop: 200 };
 const FREE_ITERATIONS = 1000;
-/** A test file this quick runs whole: a first try with fewer tests, and its check, would cost more than they save. */
+/** Test files this quick are mostly their imports, which a run of fewer tests would load all the same. */
 const QUICK_FILE_MS = 60;
 
 export class Hunt {
@@ -81,8 +81,8 @@ export class Hunt {
   async #tryReachingTests(station: Station, fault: Fault, groups: TestGroup[], postpone?: (role: Role) => boolean) {
     const ids = this.reachingTests(fault, groups);
     const areFew = ids.length > 0 && 2 * ids.length <= groups.reduce((sum, { testCount }) => sum + testCount, 0);
-    const areQuick = groups.every(({ durationMs }) => durationMs < QUICK_FILE_MS);
-    if (!areFew || areQuick || this.#standsAlone.get(ids.join("\0")) === false) return undefined;
+    const isAllImports = groups.length > 1 && groups.every(({ durationMs }) => durationMs < QUICK_FILE_MS);
+    if (!areFew || isAllImports || this.#standsAlone.get(ids.join("\0")) === false) return undefined;
 
     const spec: RoleSpec = { ...this.#specFor(fault, groups), selection: { kind: "tests", ids } };
     const keyOf = (role: Role) => leadingTo(role, spec).join("\0");
