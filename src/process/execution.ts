@@ -99,6 +99,7 @@ export class Execution {
     let timer = setTimeout(() => timer = setTimeout(stop, 20, "timeout"), this.limits.timeoutMs - this.elapsedMs);
     signal?.addEventListener("abort", cancel);
     if (signal?.aborted) cancel();
+    group.watchedSince = performance.now();
     group.onMemory = (residentMb) => {
       this.peakMb = Math.max(this.peakMb, residentMb);
       if (residentMb > this.limits.memoryMb) stop("memory");
@@ -108,7 +109,7 @@ export class Execution {
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener("abort", cancel);
-      group.onMemory = undefined;
+      group.onMemory = group.watchedSince = undefined;
     }
   }
 }

@@ -28,6 +28,8 @@ export class Group {
   /** How the leader ended. The rest of the group may live on until `end`. */
   readonly exited: Promise<Ending>;
   residentMb = 0;
+  /** When the attempt that it is working on began. */
+  watchedSince: number | undefined;
   /** Called with each new measurement. */
   onMemory: ((residentMb: number) => void) | undefined;
   readonly #readers: ReadableStreamDefaultReader<Uint8Array>[];

@@ -2,6 +2,8 @@ import { Group, type GroupLaunch } from "./group.ts";
 import { runTool } from "./tool.ts";
 
 const MEMORY_POLL_MS = 400;
+/** While every attempt is brief, only the hosts' slow growth needs watching. */
+const QUIET_POLLS = 5;
 
 /**
  * Outlives Heni, to end its groups and remove its directory if it is killed. On Linux it also finds a process by the
@@ -32,7 +34,8 @@ export class Supervisor {
   readonly #groups = new Set<Group>();
   readonly #watchdog: Deno.ChildProcess;
   readonly #announcements: WritableStreamDefaultWriter<Uint8Array>;
-  readonly #poll = setInterval(() => this.#measuring ??= this.#measure(), MEMORY_POLL_MS);
+  readonly #poll = setInterval(() => this.#tick(), MEMORY_POLL_MS);
+  #ticks = 0;
   #measuring: Promise<void> | undefined;
 
   constructor(directory: string, runId: string) {
@@ -60,6 +63,11 @@ export class Supervisor {
   #announce(line: string): Promise<void> {
     // Without its watchdog a run is still right; it only cannot tidy up after SIGKILL.
     return this.#announcements.write(new TextEncoder().encode(line + "\n")).catch(() => {});
+  }
+
+  #tick(): void {
+    const isLasting = ({ watchedSince }: Group) => performance.now() - (watchedSince ?? Infinity) > MEMORY_POLL_MS / 4;
+    if (++this.#ticks % QUIET_POLLS === 0 || this.#groups.values().some(isLasting)) this.#measuring ??= this.#measure();
   }
 
   /** Reading /proc needs all of Deno's permissions, and limiting the address space breaks V8 and sanitizers. */

@@ -17,7 +17,7 @@ import { Hunt } from "./hunt.ts";
 import { measureReach, wholeSuite } from "./reach.ts";
 import { findTargets } from "./targets.ts";
 
-const LARGEST_BATCH = 16;
+const LARGEST_BATCH = 32;
 /** Results wait for their batch, so with a slow suite it is smaller: at worst it takes this long. */
 const BATCH_MS = 60_000;
 
