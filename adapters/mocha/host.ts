@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { createRequire } from "node:module";
 import process from "node:process";
+import { isModuleNamespaceObject } from "node:util/types";
 import { isTransformer, splitPreloads, whyNotWarm } from "../js/isolation/preloads.ts";
 import { ReusedProcess } from "../js/isolation/reused_process.ts";
 import type { HostReply, HostRequest } from "../js/protocol.ts";
@@ -62,6 +63,9 @@ function FailureReporter(runner: Runner): void {
   });
 }
 
+/** Mocha tries `import` first, which for CommonJS is only a slower way to `require`. */
+let areCommonJs = false;
+
 async function runMocha(request: HostRequest, exit: (code: number) => void): Promise<void> {
   recorder = new Recorder(request, Mocha.prototype.version);
   try {
@@ -69,7 +73,11 @@ async function runMocha(request: HostRequest, exit: (code: number) => void): Pro
     const plugins = required.length > 0 ? await commandLine.handleRequires(required) : {};
     const mocha = new Mocha({ ...options, ...plugins, reporter: FailureReporter });
     mocha.files = [...files];
-    await mocha.loadFilesAsync();
+    if (areCommonJs) mocha.lazyLoadFiles(true).loadFiles();
+    else await mocha.loadFilesAsync();
+    areCommonJs ||= files.every((file) =>
+      /\.c?js$/.test(file) && cache[file] && !isModuleNamespaceObject(cache[file].exports)
+    );
     observe(mocha, recorder);
     mocha.run((failures) => {
       const code = Math.min(failures, 255);

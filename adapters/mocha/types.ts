@@ -35,6 +35,8 @@ export interface Mocha {
   files: string[];
   suite: Suite;
   loadFilesAsync(...parameters: unknown[]): Promise<void>;
+  loadFiles(): void;
+  lazyLoadFiles(enable: boolean): Mocha;
   run(done: (failures: number) => void): Runner;
   runGlobalSetup(...parameters: unknown[]): Promise<unknown>;
   runGlobalTeardown(...parameters: unknown[]): Promise<unknown>;

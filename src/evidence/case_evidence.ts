@@ -1,7 +1,7 @@
 // All that was observed about one case: the verdict function's only input.
 import type { StageSummary } from "../report/types.ts";
 import type { Claim } from "./expectation.ts";
-import type { SuiteEvidence } from "./suite_evidence.ts";
+import type { SuiteEvidence, TestResult } from "./suite_evidence.ts";
 
 /** One attempt. */
 export interface StageEvidence extends Pick<StageSummary, "exitCode" | "signal" | "cutShort" | "durationMs" | "warm"> {
@@ -67,8 +67,14 @@ export function failedTests(stage: StageEvidence | undefined) {
   return stage?.suite?.tests.filter((test) => test.status === "failed") ?? [];
 }
 
-export function executedIds(stage: StageEvidence | undefined): Set<string> {
-  return new Set(stage?.suite?.tests.filter((test) => test.status !== "skipped").map((test) => test.id));
+/** A shared baseline is asked once or more for every case. */
+const executed = new WeakMap<TestResult[], ReadonlySet<string>>();
+
+export function executedIds(stage: StageEvidence | undefined): ReadonlySet<string> {
+  return executed.getOrInsertComputed(
+    stage?.suite?.tests ?? [],
+    (tests) => new Set(tests.filter((test) => test.status !== "skipped").map((test) => test.id)),
+  );
 }
 
 /** Whether nothing at all went wrong. */

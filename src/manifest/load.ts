@@ -6,7 +6,6 @@ import { Refusal } from "../refusal.ts";
 import { MOST_BYTES, readJsonc } from "./jsonc.ts";
 import { isManifestPath, locateConfig } from "./locate.ts";
 import type { Manifest } from "./types.ts";
-import { validateManifest } from "./validate.ts";
 
 /** A valid manifest, and where it stands. */
 export interface Campaign {
@@ -37,10 +36,15 @@ export async function load(source: CampaignSource = ".", options: LoadOptions = 
     const path = locateConfig(source);
     const name = relative(Deno.cwd(), path);
     const document = isManifestPath(path) ? readJsonc(path) : undefined;
-    const value = document ? document.value : withinLimit(await evaluateConfig(path, options), name);
+    // The schemas load while the config process works.
+    const [value, { validateManifest }] = await Promise.all([
+      document ? document.value : evaluateConfig(path, options).then((draft) => withinLimit(draft, name)),
+      import("./validate.ts"),
+    ]);
     return { manifest: validateManifest(value, name, document), directory: dirname(path), path };
   }
   if ("manifest" in source) return source;
+  const { validateManifest } = await import("./validate.ts");
   const directory = resolve(options.directory ?? ".");
   const value = "schemaVersion" in source ? source : draftManifest(source, directory);
   return { manifest: validateManifest(withinLimit(value, "The config"), "The config"), directory };
