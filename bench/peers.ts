@@ -83,7 +83,9 @@ async function timeDeclared(name: string, cwd: string, sweep: Report): Promise<v
     fs.writeFileSync(join(cwd, path!), text);
     const once = await measure(PROJECTS[name].oneTest!(file, names[0]), cwd, 1)
       .finally(() => fs.writeFileSync(join(cwd, path!), sweep.run.sources![path!]));
-    const isAssertion = /AssertionError|^\s+expect\(\S+\)\./m.test(stripVTControlCharacters(once.output));
+    const isAssertion = /AssertionError|Snapshot .* mismatched|^\s+expect\(\S+\)\./m.test(
+      stripVTControlCharacters(once.output),
+    );
     const verdict = once.code === 0 ? "survived" : isAssertion ? "caught" : "wrong-failure";
     seconds += once.seconds;
     if (verdict === ours.report.result.results[index].verdict) continue;
