@@ -61,12 +61,12 @@ export const PROJECTS: Record<string, RealProject> = {
     stryker: { testRunner: "tap", version: "10.0.0", more: { tap: { testFiles: ["test/*.test.js"] } } },
   },
   // Nothing in Heni was tuned to these two.
-  "css-mediaquery": {
-    version: "0.1.2",
-    tools: ["mocha@11.7.4", "chai@4.5.0"],
-    suite: 'mocha({ files: ["test/*.js"] })',
-    sweep: ["index.js"],
-    stryker: { testRunner: "mocha", version: "10.1.1", more: { mochaOptions: { spec: ["test/*.js"] } } },
+  "des.js": {
+    version: "1.1.0",
+    tools: ["mocha@11.7.4"],
+    suite: 'mocha({ files: ["test/utils-test.js"] })',
+    sweep: ["lib/des/utils.js"],
+    stryker: { testRunner: "mocha", version: "10.1.1", more: { mochaOptions: { spec: ["test/utils-test.js"] } } },
   },
   "@fastify/merge-json-schemas": {
     version: "0.2.1",
