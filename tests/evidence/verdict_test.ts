@@ -104,6 +104,55 @@ Deno.test("a generated fault is caught only by a test that passes on unchanged s
   assert.equal(verdict(claim, ran([pass("a"), fail("b", "timeout")])), "timed-out");
 });
 
+const PRINTS = { exitCode: 1, outputContains: "w" };
+const withBuild = (claim, build, test) =>
+  judge({
+    ...evidence(claim),
+    baseline: { errors: [], build: stage(), test: GREEN },
+    candidate: { errors: [], build, test },
+  });
+
+Deno.test("a build is judged as declared, and one that fails or hangs reaches no test", () => {
+  const rejecting = stage({ exitCode: 1, witnessed: ["w"] });
+  for (const claim of [{ kind: "build-rejection", ...PRINTS }, { kind: "diagnostic", stage: "build", ...PRINTS }]) {
+    assert.equal(withBuild(claim, rejecting).detection, "expected-build-rejection");
+    assert.equal(withBuild(claim, stage()).verdict, "survived");
+    assert.equal(withBuild(claim, stage({ exitCode: 1 })).verdict, "wrong-failure");
+    assert.equal(withBuild(claim, { ...rejecting, exitCode: null, cutShort: "timeout" }).verdict, "timed-out");
+  }
+  assert.equal(
+    withBuild({ kind: "diagnostic", stage: "test", ...PRINTS }, rejecting).verdict,
+    "unexpected-build-failure",
+  );
+  assert.equal(withBuild(named(), stage()).verdict, "not-run");
+});
+
+Deno.test("a declared test that the fault keeps from running is uncovered, not a survivor", () => {
+  assert.equal(verdict(named(), ran([{ id: "a", status: "skipped" }, pass("b")])), "uncovered");
+});
+
+Deno.test("a control is caught by passing", () => {
+  assert.equal(judge(evidence({ kind: "control" }, GREEN)).detection, "control-passed");
+  assert.equal(verdict({ kind: "control" }, ran([fail("a"), pass("b")])), "wrong-failure");
+});
+
+Deno.test("a repeat with the same failures and another verdict cannot be trusted", () => {
+  const again = { candidate: { errors: [], test: ran([fail("a", "assertion", "", "other"), pass("b")]) } };
+  assert.equal(
+    verdict(named({ message: "not 2" }), ran([fail("a"), pass("b")]), GREEN, { repeats: [again] }),
+    "infrastructure-error",
+  );
+});
+
+Deno.test("a generated fault may be unreached, run away, or be caught by a plain command", () => {
+  const claim = { kind: "generated", named: true };
+  assert.equal(verdict(claim, undefined, GREEN, { candidate: undefined, unreached: true }), "uncovered");
+  const test = ran([fail("a"), fail("b", "timeout")]);
+  assert.equal(verdict(claim, test), "caught");
+  assert.equal(verdict(claim, test, GREEN, { candidate: { errors: [], test, ranAway: true } }), "timed-out");
+  assert.equal(verdict({ ...claim, named: false }, stage({ exitCode: 1 }), stage()), "caught");
+});
+
 Deno.test("a test that nobody asked for is not judged, nor the exit code that it causes", () => {
   const { suite } = ran([pass("a"), fail("b")]);
   const narrowed = narrow(suite, 1, ({ id }) => id === "a");
