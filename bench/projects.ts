@@ -68,6 +68,60 @@ export const PROJECTS: Record<string, RealProject> = {
     sweep: ["lib/des/utils.js"],
     stryker: { testRunner: "mocha", version: "10.1.1", more: { mochaOptions: { spec: ["test/utils-test.js"] } } },
   },
+  "promise-limit": {
+    version: "2.7.0",
+    tools: ["mocha@11.7.4", "chai@4.5.0", "chai-as-promised@7.1.1", "lowscore@1.17.0"],
+    suite: 'mocha({ files: ["test/spec.js"] })',
+    sweep: ["index.js"],
+    stryker: { testRunner: "mocha", version: "10.1.1", more: { mochaOptions: { spec: ["test/spec.js"] } } },
+  },
+  "hpack.js": {
+    version: "2.1.6",
+    tools: ["mocha@11.7.4"],
+    suite: 'mocha({ files: ["test/*-test.js"] })',
+    sweep: ["lib/hpack/*coder.js", "lib/hpack/*compressor.js", "lib/hpack/table.js"],
+    stryker: { testRunner: "mocha", version: "10.1.1", more: { mochaOptions: { spec: ["test/*-test.js"] } } },
+  },
+  "exponential-backoff": {
+    version: "3.1.3",
+    tools: ["jest@30.0.5", "ts-jest@29", "typescript@5.9.3", "@types/jest@30"],
+    suite: "jest()",
+    sweep: ["src/backoff.ts", "src/options.ts", "src/delay/delay.*.ts"],
+    stryker: { testRunner: "jest", version: "10.1.1" },
+    files: {
+      "jest.config.json": JSON.stringify({
+        roots: ["src"],
+        transform: { "\\.ts$": ["ts-jest", { diagnostics: false }] },
+      }),
+      "tsconfig.json": JSON.stringify({ compilerOptions: { target: "es2022", module: "commonjs" } }),
+    },
+  },
+  "@tanstack/query-core": {
+    version: "5.17.0",
+    tools: [
+      "vitest@5.1.2",
+      "typescript@5.9.3",
+      "jsdom@26",
+      "@testing-library/react@16",
+      "@testing-library/dom@10",
+      "react@18",
+      "react-dom@18",
+    ],
+    suite: "vitest()",
+    sweep: ["src/mutation.ts"],
+    stryker: { testRunner: "vitest", version: "10.1.1" },
+    files: {
+      "vitest.config.ts":
+        'export default { test: { include: ["src/tests/mutation*.test.tsx"], environment: "jsdom", globals: true } };',
+    },
+  },
+  "pino-std-serializers": {
+    version: "7.1.0",
+    tools: ["@matteo.collina/tspl@0.2.0"],
+    suite: 'nodeTest({ files: ["test/*.test.js"] })',
+    sweep: ["lib/*.js"],
+    stryker: { testRunner: "tap", version: "10.0.0", more: { tap: { testFiles: ["test/*.test.js"] } } },
+  },
   "@fastify/merge-json-schemas": {
     version: "0.2.1",
     tools: [],
@@ -83,7 +137,7 @@ export function install(name: string): string {
     PROJECTS[name];
   const cwd = join(homedir(), ".cache", "heni-bench", `${name.replace("/", "-")}-${version}`);
   const run = (program: string, ...args: string[]) =>
-    execFileSync(program, args, { cwd, env: { ...Deno.env.toObject(), PATH }, encoding: "utf8" });
+    execFileSync(program, args, { cwd, env: { ...Deno.env.toObject(), PATH }, encoding: "utf8", stdio: "pipe" });
   if (!fs.existsSync(join(cwd, "heni.config.ts"))) {
     fs.rmSync(cwd, { recursive: true, force: true });
     fs.mkdirSync(cwd, { recursive: true });

@@ -9,11 +9,11 @@ import { inspect } from "../file_info.ts";
 import type { Change } from "../workspace/draft.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Fault, plainEdit } from "./faults.ts";
+import { LONG_ROUNDS } from "./generate/loop_guard.ts";
 import { selectionOf, type TestGroup } from "./reach.ts";
 
 const SLOWDOWN = 4;
 const FLOOR_MS = { warm: 1000, cold: 2000, coldAfterWarm: 10_000, loop: 200 };
-const FREE_ITERATIONS = 1000;
 /** Test files this quick are mostly their imports, which a run of fewer tests would load all the same. */
 const QUICK_FILE_MS = 60;
 
@@ -132,8 +132,9 @@ export class Hunt {
         if (!isGuarded) return [plainEdit(fault)];
         const options = {
           markerFile: markerOf(workspace),
-          iterations: FREE_ITERATIONS,
+          iterations: LONG_ROUNDS,
           graceMs: Math.max(FLOOR_MS.loop, 2 * slowestMs),
+          ranLong: (point: number) => groups.some(({ points }) => points!.has(fault.file.firstPoint + point)),
         };
         return guarded.getOrInsertComputed(
           workspace,

@@ -42,6 +42,13 @@ const { statements } = fc.letrec((tie) => {
       joined("if (", value, ")", statement),
       joined("if (", value, ")", block, "else ", statement),
       joined("for (let i = 0; i < 2; i++)", statement),
+      joined(
+        "{ let n = 2; while (",
+        fc.constantFrom("n--", "(n) >= 1 + 0 && n--", "0 !== n--", "n-- > 0 && 1 && 2"),
+        ")",
+        statement,
+        "}",
+      ),
       joined("for (const x of [1,", value, "]) { if (x === 1) continue;", statement, "}"),
       joined("do ", statement, "while (false)", end),
       joined("switch (", value, ") { case 0:", statement, "case true:", statement, "break; default:", statement, "}"),

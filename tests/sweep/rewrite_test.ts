@@ -99,6 +99,31 @@ Deno.test("a guarded edit keeps TypeScript's postfixes on their line, and a file
   assert.equal(loopless.guarded(loopless.faults[0], budget), "a = [];");
 });
 
+scenario("a stalled loop is stopped by its rounds, and one that may still end is left to the clock", (project) => {
+  // `N` is 1 on unchanged source, and 250,000 with the fault.
+  const outcome = (loop) => {
+    const source = `const N = 500 / 500; let i = 0, j = 0; const work = [0]; ${loop}; see("ended")`;
+    const [file, reached] = [analyse("a.js", source), new Set()];
+    assert.deepEqual(observe(file.instrument({ firstPoint: 0, traceFile: "" }), reached), ["ended"]);
+    const budget = { markerFile: project.path("marker"), iterations: 1000, graceMs: 60_000 };
+    return observe(file.guarded(file.faults[0], { ...budget, ranLong: (point) => reached.has(point) }))[0];
+  };
+  const expected = {
+    "for (; i < 3; i += N > 1 ? -1 : 1) if (i === 9) break": "stopped",
+    "while (i !== 3 && !j) i += N > 1 ? 7 : 1": "stopped",
+    "while (i < 3) if (N === 1) i++": "stopped",
+    "while (work.length) if (N === 1) work.pop()": "stopped",
+    "while (i < N) i++": "ended",
+    "while (i < 3) if (++j === N) break": "ended",
+    "while (i < 3 && j < N) j++": "ended",
+    "for (let on = true; on;) on = ++j < N": "ended",
+    "while (work.length > 0) ++j < N ? work.push(0) : work.pop()": "ended",
+    "for (; i < work.length; i++) if (i < N) work.push(0, 0)": "ended",
+    "while (i < 1) if (++j === 2e5) i++": "ended",
+  };
+  assert.deepEqual(Object.fromEntries(Object.keys(expected).map((loop) => [loop, outcome(loop)])), expected);
+});
+
 const bin = (name) => join(nodeModules(), ".bin", name);
 const RUNTIMES = { node: ["node"], deno: [Deno.execPath(), "run", "-A", "--no-config"], bun: [bin("bun")] };
 const run = (project, [program, ...args]) =>

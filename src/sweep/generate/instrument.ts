@@ -1,4 +1,6 @@
 import { MagicString } from "../../deps/magic_string.ts";
+import { LONG_ROUNDS, wrapLoop } from "./loop_guard.ts";
+import type { Loop } from "./loops.ts";
 import { fileSystem, lastLine, type Surroundings } from "./runtime.ts";
 import type { Probe } from "./survey.ts";
 
@@ -9,8 +11,13 @@ export interface InstrumentOptions {
   traceFile: string;
 }
 
-/** The source, noting each probe that it passes by its index. */
-export function instrument(text: string, probes: Probe[], around: Surroundings, options: InstrumentOptions): string {
+/** The source, noting each probe that it passes and each loop that runs long. The loops are numbered after the probes. */
+export function instrument(
+  text: string,
+  { probes, loops }: { probes: Probe[]; loops: Loop[] },
+  around: Surroundings,
+  options: InstrumentOptions,
+): string {
   if (!probes.length) return text;
   const reach = `${around.prefix}reach`;
   const output = new MagicString(text);
@@ -25,6 +32,11 @@ export function instrument(text: string, probes: Probe[], around: Surroundings, 
       output.appendRight(start, `(${call},`).prependLeft(end, isLast && !terminated.has(end) ? ");" : ")");
       terminated.add(end);
     }
+  }
+  const rounds = `${around.prefix}rounds`;
+  for (const [index, loop] of [...loops.entries()].reverse()) {
+    const note = `if(++${rounds}===${LONG_ROUNDS})${reach}(${options.firstPoint + probes.length + index});`;
+    if (loop.gauge) wrapLoop(output, loop, `let ${rounds}=0;`, note);
   }
   return output.toString() + lastLine(`
     var ${reach}_traced,${reach}_fs;

@@ -55,11 +55,11 @@ export function analyse(path: string, text: string): AnalysedFile {
   const around = surroundingsOf(text, shadowsGlobal);
   return {
     faults,
-    pointCount: points.size,
-    instrument: (options) => instrument(text, [...points.keys()], around, options),
+    pointCount: points.size + loops.length,
+    instrument: (options) => instrument(text, { probes: [...points.keys()], loops }, around, options),
     guarded: ({ id, start, end, replacement }, options) =>
       loops.length
-        ? guard(source, placed.get(id)!, loops, around, options)
+        ? guard(source, placed.get(id)!, { loops, firstPoint: points.size }, around, options)
         : text.slice(0, start) + replacement + text.slice(end),
   };
 }

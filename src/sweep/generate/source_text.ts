@@ -22,6 +22,8 @@ export type Syntax = Node & Span;
 
 export const spanOf = (node: Node): Span => ({ start: node.start!, end: node.end! });
 
+export const isWithin = (inner: Span, outer: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
+
 export const splice = (start: number, end: number, text: string): Splice => ({ start, end, text });
 
 const TRIVIA = /\s+|\/\/.*|\/\*[^]*?\*\//y;

@@ -1,4 +1,5 @@
 import type { Node, Program } from "../../deps/babel_types.ts";
+import { type Loop, loopAt, noteInLoops } from "./loops.ts";
 import type { Span, Syntax } from "./source_text.ts";
 
 /** A node of running code, in its surroundings. */
@@ -30,12 +31,6 @@ export interface Probe extends Span {
   form: "listed-statement" | "lone-statement" | "expression";
   /** Whether it is the end of a statement that has no semicolon. */
   isLast?: boolean;
-}
-
-export interface Loop extends Span {
-  body: Span;
-  /** Whether its own function can be suspended inside it. */
-  waits: boolean;
 }
 
 export interface Survey {
@@ -84,7 +79,7 @@ export function survey(program: Program): Survey {
     sites.push(site);
     if (LOOPS.has(site.node.type)) loops.set(site, loopAt(site));
     noteHoisting(site);
-    noteWaiting(site, loops);
+    noteInLoops(site.node, loopsAround(site, loops));
     for (const child of childrenOf(site).reverse()) pending.push(child);
   }
   return { sites, loops: [...loops.values()], shadowsGlobal: shadowsGlobal(program, sites) };
@@ -193,13 +188,6 @@ function nameOf(node: Node): string {
   return name?.type === "Identifier" ? `/${name.name}` : name?.type === "StringLiteral" ? `/${name.value}` : "";
 }
 
-function loopAt(site: Site): Loop {
-  const { body, await: waits = false } = site.node as { body: Span; await?: boolean };
-  let labelled = site;
-  while (labelled.parent?.node.type === "LabeledStatement") labelled = labelled.parent;
-  return { start: labelled.node.start, end: site.node.end, body: { start: body.start, end: body.end }, waits };
-}
-
 function noteHoisting({ node, parent }: Site): void {
   if (node.type === "FunctionDeclaration" || node.type === "VariableDeclaration" && node.kind === "var") {
     for (let site = parent; site && !site.hoists && !holdsVariables(site.node, site.parent?.node); site = site.parent) {
@@ -208,13 +196,9 @@ function noteHoisting({ node, parent }: Site): void {
   } else if (parent?.node.type === "SwitchCase" && node.type.endsWith("Declaration")) parent.hoists = true;
 }
 
-function noteWaiting({ node, parent }: Site, loops: Map<Site, Loop>): void {
-  const waits = node.type === "AwaitExpression" || node.type === "YieldExpression" ||
-    node.type === "ForOfStatement" && node.await || node.type === "VariableDeclaration" && node.kind === "await using";
-  if (!waits) return;
+function* loopsAround({ parent }: Site, loops: Map<Site, Loop>): Generator<Loop> {
   for (let site = parent; site && !FUNCTIONS.has(site.node.type); site = site.parent) {
-    const loop = loops.get(site);
-    if (loop) loop.waits = true;
+    if (loops.has(site)) yield loops.get(site)!;
   }
 }
 
