@@ -1,12 +1,12 @@
 // Which of the project's files a specifier can stand for. Frameworks resolve in different ways, so it gives them all.
-import { existsSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { basename, dirname, join, resolve } from "node:path";
 import { unescape } from "node:querystring";
 import { fileURLToPath } from "node:url";
 import { importMapFor } from "../config/import_map.ts";
-import { parseJsonc } from "../deps/jsonc.ts";
+import { exists } from "../file_info.ts";
 import { isScript, isTestFile } from "../file_kinds.ts";
+import { DENO_CONFIGS, projectJson } from "../project_file.ts";
 import { ancestors, isInside } from "../workspace/surroundings.ts";
 import { packageName } from "./scan.ts";
 
@@ -91,10 +91,10 @@ export class Resolver {
 
   #importMapsOf(directory: string): Record<string, string>[] {
     const home = this.#upFrom(directory)
-      .find((each) => this.files.has(join(each, "deno.json")) || this.files.has(join(each, "deno.jsonc")));
+      .find((each) => DENO_CONFIGS.some((name) => this.files.has(join(each, name))));
     if (!home) return [];
     return this.#importMaps.getOrInsertComputed(home, () => {
-      const { imports, scopes } = JSON.parse(decodeURIComponent(importMapFor(home).replace(/^.*?,/, "")));
+      const { imports, scopes } = importMapFor(home);
       return [imports, ...Object.values(scopes)];
     });
   }
@@ -127,7 +127,7 @@ export class Resolver {
   }
 
   #installed(name: string, from: string): string | undefined {
-    const path = ancestors(from).map((each) => join(each, "node_modules", name)).find((each) => existsSync(each));
+    const path = ancestors(from).map((each) => join(each, "node_modules", name)).find(exists);
     return name && path ? Deno.realPathSync(path) : undefined;
   }
 
@@ -140,8 +140,7 @@ export class Resolver {
   }
 
   #read(path: string, isInstalled = false): Settings {
-    const isThere = () => isInstalled ? existsSync(path) : this.files.has(path);
-    return this.#settings.getOrInsertComputed(path, () => isThere() && parseJsonc(Deno.readTextFileSync(path)) || {});
+    return isInstalled || this.files.has(path) ? this.#settings.getOrInsertComputed(path, projectJson<Settings>) : {};
   }
 }
 

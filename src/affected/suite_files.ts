@@ -1,8 +1,8 @@
 // The files that a JavaScript framework loads by itself: tests, setup files and its configuration.
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Suite } from "../campaign/suite.ts";
-import { parseJsonc } from "../deps/jsonc.ts";
 import { isFrameworkConfig, isHeniFile, isScript, isTestFile } from "../file_kinds.ts";
+import { projectJson, projectText } from "../project_file.ts";
 import { filePatterns } from "../suites/js/file_patterns.ts";
 import { isInside } from "../workspace/surroundings.ts";
 import type { ImportGraph, Project } from "./graph.ts";
@@ -97,13 +97,13 @@ export class SuiteFiles {
   #configured(path: string): string[] {
     if (isFrameworkConfig(path)) return isScript(path) ? [path] : this.#namedInText(path);
     if (!/^(package\.json|deno\.jsonc?)$/.test(basename(path))) return [];
-    const { jest, mocha, babel, test, tasks } = parseJsonc(Deno.readTextFileSync(path)) ?? {};
+    const { jest, mocha, babel, test, tasks } = projectJson<Record<string, unknown>>(path);
     const preloads = leaves(tasks).flatMap((task) => [...task.matchAll(/--(?:preload|import|require)[= ](\S+)/g)]);
     return this.#named([...leaves([jest, mocha, babel, test]), ...preloads.map(([, file]) => file)], dirname(path));
   }
 
   #namedInText(path: string): string[] {
-    const text = Deno.readTextFileSync(path);
+    const text = projectText(path);
     const quoted = [...text.matchAll(/"([^"\n]*)"|'([^'\n]*)'/g)].map(([, double, single]) => double ?? single);
     return this.#named([...quoted, ...text.split(/[\s,[\]]+/)], dirname(path));
   }

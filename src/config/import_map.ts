@@ -2,14 +2,17 @@ import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { exists } from "../file_info.ts";
 import { ownModule } from "../launch/own_files.ts";
-import { readJsonc } from "../manifest/jsonc.ts";
+import { DENO_CONFIGS, projectJson } from "../project_file.ts";
 import { ancestors } from "../workspace/surroundings.ts";
 
 type Imports = Record<string, string>;
 
-interface DenoConfig {
-  imports?: Imports;
-  scopes?: Record<string, Imports>;
+interface ImportMap {
+  imports: Imports;
+  scopes: Record<string, Imports>;
+}
+
+interface DenoConfig extends Partial<ImportMap> {
   importMap?: string;
   workspace?: string[] | { members?: string[] };
   name?: string;
@@ -17,27 +20,26 @@ interface DenoConfig {
 }
 
 /** The project's own import map, in which `@heni/cli/config` is the running Heni. It replaces the project's. */
-export function importMapFor(directory: string): string {
+export function importMapFor(directory: string): ImportMap {
   const imports: Imports = {};
   const scopes: Record<string, Imports> = {};
   const [nearest, ...above] = ancestors(directory).flatMap((each) => denoConfigIn(each) ?? []);
   const workspace = above.find(({ config }) => config.workspace);
   for (const { config, path } of [workspace ?? [], nearest ?? []].flat()) {
     const mapPath = config.importMap ? resolve(dirname(path), config.importMap) : path;
-    const map = config.importMap ? readJsonc(mapPath).value as DenoConfig : config;
+    const map = config.importMap ? projectJson<ImportMap>(mapPath) : config;
     Object.assign(imports, memberImports(config, path), absolute(map.imports, mapPath));
     for (const [scope, each] of Object.entries(map.scopes ?? {})) {
       scopes[locate(scope, mapPath)] = absolute(each, mapPath);
     }
   }
-  // The builders are all of `mod.ts` that a config can use.
   for (const name of ["@heni/cli/config", "jsr:@heni/cli/config"]) imports[name] = ownModule("src/config/mod");
-  return `data:application/json,${encodeURIComponent(JSON.stringify({ imports, scopes }))}`;
+  return { imports, scopes };
 }
 
 function denoConfigIn(directory: string): { config: DenoConfig; path: string } | undefined {
-  const path = ["deno.json", "deno.jsonc"].map((name) => join(directory, name)).find((each) => exists(each));
-  return path ? { config: (readJsonc(path, { lenient: true }).value ?? {}) as DenoConfig, path } : undefined;
+  const path = DENO_CONFIGS.map((name) => join(directory, name)).find((each) => exists(each));
+  return path ? { config: projectJson<DenoConfig>(path), path } : undefined;
 }
 
 function locate(target: string, from: string): string {

@@ -19,7 +19,7 @@ function resolutionFlags(directory: string): string[] {
   const installed = ancestors(directory).some((each) =>
     exists(join(each, "node_modules")) && exists(join(each, "package.json"))
   );
-  const map = importMapFor(directory);
+  const map = `data:application/json,${encodeURIComponent(JSON.stringify(importMapFor(directory)))}`;
   return ["--no-config", "--no-lock", `--node-modules-dir=${installed ? "manual" : "none"}`, `--import-map=${map}`];
 }
 

@@ -14,8 +14,8 @@ export interface JsonDocument {
   placesOf(paths: JsonPath[]): string[];
 }
 
-/** Reads JSON with comments and trailing commas. With `lenient`, an empty file is no error. */
-export function readJsonc(path: string, options: { lenient?: boolean } = {}): JsonDocument {
+/** Reads JSON with comments and trailing commas. Any flaw is refused with its place. */
+export function readJsonc(path: string): JsonDocument {
   const name = relative(Deno.cwd(), path);
   if (Deno.statSync(path).size > MOST_BYTES) {
     throw new Refusal(`${name} is larger than the limit of 64 MiB. Split it into several campaigns.`);
@@ -26,11 +26,11 @@ export function readJsonc(path: string, options: { lenient?: boolean } = {}): Js
   } catch (error) {
     throw error instanceof TypeError ? new Refusal(`${name} is not UTF-8 text. Save it as UTF-8.`) : error;
   }
-  return parseJsonc(text, name, options.lenient);
+  return parseDocument(text, name);
 }
 
-export function parseJsonc(text: string, name: string, allowEmptyContent = false): JsonDocument {
-  const options = { allowTrailingComma: true, allowEmptyContent };
+export function parseDocument(text: string, name: string): JsonDocument {
+  const options = { allowTrailingComma: true };
   const top: unknown[] = [];
   const open: (unknown[] | Record<string, unknown>)[] = [top];
   const duplicateKeys: JsonDocument["duplicateKeys"] = [];

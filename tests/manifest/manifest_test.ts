@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "npm:fast-check@4.11.0";
 import { compile } from "../../mod.ts";
-import { parseJsonc } from "../../src/manifest/jsonc.ts";
+import { parseDocument } from "../../src/manifest/jsonc.ts";
 import { aCase, breakState, prints, sh, swap } from "../support/campaigns.ts";
 import { scenario } from "../support/project.ts";
 
@@ -82,7 +82,7 @@ scenario("a duplicate key, broken JSON, another encoding and each limit are name
 
 Deno.test("property: JSON reads as JSON.parse reads it", () => {
   fc.assert(
-    fc.property(fc.json({ maxDepth: 6 }), (text) => assert.deepEqual(parseJsonc(text, "x").value, JSON.parse(text))),
+    fc.property(fc.json({ maxDepth: 6 }), (text) => assert.deepEqual(parseDocument(text, "x").value, JSON.parse(text))),
     {
       seed: 14,
       numRuns: 500,

@@ -1,6 +1,7 @@
 // Finds how a project runs its tests. What it says itself counts for more than what its files suggest.
 import { basename, dirname, join } from "node:path";
 import { isFrameworkConfig, isTestFile } from "../../file_kinds.ts";
+import { DENO_CONFIGS } from "../../project_file.ts";
 import { Refusal } from "../../refusal.ts";
 import { recognise } from "./command_line.ts";
 import type { Finding } from "./finding.ts";
@@ -72,10 +73,8 @@ function stated(folder: Folder): Finding | undefined {
     const isWorkspace = /^\s*\[workspace\]/m.test(folder.text("Cargo.toml"));
     return { runner: "cargoTest", foundIn: "Cargo.toml", options: isWorkspace ? { arguments: ["--workspace"] } : {} };
   }
-  const denoFile = folder.has("deno.json", "deno.jsonc");
-  return denoFile && /"workspace"\s*:/.test(folder.text(denoFile))
-    ? { runner: "denoTest", foundIn: denoFile }
-    : undefined;
+  const denoFile = folder.has(...DENO_CONFIGS);
+  return denoFile && folder.json(denoFile).workspace ? { runner: "denoTest", foundIn: denoFile } : undefined;
 }
 
 function fromScript(folder: Folder, scripts: Scripts): Finding | undefined {
@@ -141,9 +140,7 @@ function suggested(folder: Folder): Finding | undefined {
   if (python) return { runner: "pytest", foundIn: python };
   const go = folder.above && folder.files.find((path) => path.endsWith("_test.go"));
   if (go) return { runner: "goTest", foundIn: go };
-  const runtime = script || !isOwn
-    ? undefined
-    : folder.has("deno.json", "deno.jsonc", "bunfig.toml", "bun.lock", "bun.lockb");
+  const runtime = script || !isOwn ? undefined : folder.has(...DENO_CONFIGS, "bunfig.toml", "bun.lock", "bun.lockb");
   return runtime ? { runner: runtime.startsWith("deno") ? "denoTest" : "bunTest", foundIn: runtime } : undefined;
 }
 

@@ -1,7 +1,7 @@
 // A project's files, as `init` looks at them.
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { parseJsonc } from "../../deps/jsonc.ts";
+import { projectJson, projectText } from "../../project_file.ts";
 import { childPath } from "../../workspace/entry.ts";
 import { SourcePolicy } from "../../workspace/policy.ts";
 import { isInside } from "../../workspace/surroundings.ts";
@@ -13,6 +13,7 @@ export interface PackageFile {
   dependencies?: object;
   devDependencies?: object;
   packageManager?: unknown;
+  workspace?: unknown;
   jest?: unknown;
   mocha?: unknown;
 }
@@ -27,12 +28,11 @@ export class Folder {
 
   /** Empty if there is no such file. */
   text(name: string): string {
-    const path = join(this.path, name);
-    return existsSync(path) && Deno.statSync(path).isFile ? Deno.readTextFileSync(path) : "";
+    return projectText(join(this.path, name));
   }
 
   json(name: string): PackageFile {
-    return parseJsonc(this.text(name).trimStart()) ?? {};
+    return projectJson<PackageFile>(join(this.path, name));
   }
 
   dependsOn(name: string): boolean {

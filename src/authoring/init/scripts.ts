@@ -1,7 +1,8 @@
 // The commands that a project's own test script runs, through the scripts that it calls.
 import { join } from "node:path";
 import { picomatch } from "../../deps/picomatch.ts";
-import { parseShell } from "../../deps/shell_quote.ts";
+import { DENO_CONFIGS } from "../../project_file.ts";
+import { shellCommands } from "../../shell_commands.ts";
 import type { Folder } from "./folder.ts";
 
 /** Stands in a word for what only a shell could work out. */
@@ -27,7 +28,7 @@ const CALLS = /^((npm|pnpm|yarn|bun) run(-script)?|pnpm|yarn|node --run|deno tas
 
 /** In the order of trust. */
 export function scriptsOf(folder: Folder): Scripts[] {
-  const denoFile = folder.has("deno.json", "deno.jsonc") ?? "deno.json";
+  const denoFile = folder.has(...DENO_CONFIGS) ?? "deno.json";
   const makefile = folder.has("GNUmakefile", "Makefile", "makefile") ?? "Makefile";
   const texts = (scripts: Record<string, unknown> = {}) =>
     new Map(Object.entries(scripts ?? {}).map(([name, text]) => [name, String(Object(text).command ?? text)]));
@@ -52,7 +53,7 @@ export function testScript({ texts }: Scripts): string | undefined {
 
 /** Each target's prerequisites, as calls, and then its commands, with plain variables filled in. */
 function recipes(makefile: string): Map<string, string> {
-  const text = makefile.replace(/\r/g, "").replace(/\\\n/g, " ");
+  const text = makefile.replace(/\\\n/g, " ");
   const variables = new Map([...text.matchAll(/^(\w+) *[:?]?= *(.*)$/gm)].map(([, name, value]) => [name, value]));
   const rules = [...text.matchAll(/^([\w-]+) *:(?!=)([^\n#;]*).*((?:\n\t.*)*)/gm)];
   return new Map(rules.map(([, name, needs, body]) => {
@@ -110,16 +111,10 @@ function called(scripts: Scripts, all: string[], trail: string[]): Step[] | unde
 
 function commandsOf(line: string): string[][] {
   const plain = line.replace(/\$\([^()]*\)|`[^`]*`/g, () => "$SUBSTITUTED").replace(/\d?>>?&?\s*[^\s;&|]+/g, "");
-  const commands: string[][] = [[]];
   try {
-    for (const word of parseShell(plain, () => COMPUTED)) {
-      if (typeof word === "string") commands.at(-1)!.push(word);
-      else if ("pattern" in word) commands.at(-1)!.push(word.pattern);
-      else commands.push([]);
-    }
+    return shellCommands(plain, () => COMPUTED);
   } catch {
     // What a shell could not read either runs no framework.
     return [];
   }
-  return commands.filter(({ length }) => length > 0);
 }

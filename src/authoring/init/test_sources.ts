@@ -1,6 +1,7 @@
 // Tells a JavaScript framework from what the test files import or use.
 import { picomatch } from "../../deps/picomatch.ts";
 import { isHeniFile, isScript, isTestFile } from "../../file_kinds.ts";
+import { DENO_CONFIGS } from "../../project_file.ts";
 import type { Finding, Framework } from "./finding.ts";
 import type { Folder } from "./folder.ts";
 
@@ -43,7 +44,7 @@ export class TestSources {
     groups.delete(undefined);
     const [runner, paths] = [...groups].sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
     if (!runner) return undefined;
-    const isDeno = runner === "nodeTest" && this.folder.has("deno.json", "deno.jsonc") &&
+    const isDeno = runner === "nodeTest" && this.folder.has(...DENO_CONFIGS) &&
       !this.folder.has("package.json");
     const foundIn = `the imports of ${paths[0]}`;
     if (isDeno) return { runner: "denoTest", foundIn };

@@ -1,9 +1,9 @@
 // The parts of `deno.json` that decide how a project's tests run. Deno itself refuses a config that is wrong.
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { parseJsonc } from "../../deps/jsonc.ts";
-import { parseShell } from "../../deps/shell_quote.ts";
 import { z } from "../../deps/zod.ts";
+import { DENO_CONFIGS, projectJson } from "../../project_file.ts";
+import { shellCommands } from "../../shell_commands.ts";
 import { type Flag, parseCommandLine } from "./flags.ts";
 
 const grant = z.union([z.boolean(), z.array(z.string())]);
@@ -30,7 +30,7 @@ export type PermissionSet = z.infer<typeof permissionSet>;
 export type DenoConfig = z.infer<typeof config> & { directory: string };
 
 function readConfig(path: string): DenoConfig {
-  return { ...config.parse(existsSync(path) && parseJsonc(Deno.readTextFileSync(path))), directory: dirname(path) };
+  return { ...config.parse(projectJson(path)), directory: dirname(path) };
 }
 
 /** The config that applies in `directory`, followed by that of its workspace. */
@@ -39,7 +39,7 @@ export function configsOf(directory: string, place: { root: string; cwd: string 
   const chosen = flags.find(({ name }) => name === "config")?.value;
   const found: DenoConfig[] = [];
   for (let path = directory; `${path}/`.startsWith(`${place.root}/`); path = dirname(path)) {
-    const file = ["deno.json", "deno.jsonc"].map((name) => join(path, name)).find((file) => existsSync(file));
+    const file = DENO_CONFIGS.map((name) => join(path, name)).find((file) => existsSync(file));
     if (file) found.push(readConfig(file));
   }
   const [nearest, ...above] = chosen ? [readConfig(resolve(place.cwd, chosen)), ...found] : found;
@@ -50,10 +50,11 @@ export function configsOf(directory: string, place: { root: string; cwd: string 
 export function testTaskFlags(configs: DenoConfig[], cwd: string, environment: Record<string, string>) {
   const [nearest, workspace] = configs;
   const known = { ...workspace?.tasks, ...readConfig(join(cwd, "package.json")).scripts, ...nearest?.tasks };
+  const variables: Record<string, string> = { ...environment, PWD: cwd, INIT_CWD: cwd };
   const flagsOf = (name: string, callers: string[]): Flag[] | undefined => {
     const task = callers.includes(name) ? undefined : known[name];
     const script = typeof task === "string" ? task : task?.command;
-    for (const words of commandsOf(script ?? "", { ...environment, PWD: cwd, INIT_CWD: cwd })) {
+    for (const words of shellCommands(script ?? "", (variable) => variables[variable])) {
       const start = words.findIndex((word) => /(^|\/)deno(@.*)?$/.test(word));
       const [subcommand, ...rest] = start < 0 ? [] : words.slice(start + 1);
       const { flags, paths: [other] } = parseCommandLine(rest);
@@ -63,14 +64,4 @@ export function testTaskFlags(configs: DenoConfig[], cwd: string, environment: R
     }
   };
   return flagsOf("test", []);
-}
-
-function commandsOf(script: string, environment: Record<string, string>): string[][] {
-  const commands: string[][] = [[]];
-  for (const word of parseShell(script, environment)) {
-    if (typeof word === "string") commands.at(-1)!.push(word);
-    else if ("pattern" in word) commands.at(-1)!.push(word.pattern);
-    else commands.push([]);
-  }
-  return commands;
 }

@@ -1,7 +1,6 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Settings } from "../../../adapters/jest/types.ts";
-import { parseJsonc } from "../../deps/jsonc.ts";
+import { projectJson, projectText } from "../../project_file.ts";
 import type { SuiteSetting } from "../adapter.ts";
 import { filePatterns } from "../js/file_patterns.ts";
 
@@ -53,9 +52,8 @@ export function jestEnvironment(setting: SuiteSetting, edited: string[]): Record
 
 /** Native ES modules are turned on by a flag of Node, which projects keep in the script that runs Jest or in `.npmrc`. */
 function usesNativeModules(cwd: string): boolean {
-  const textOf = (name: string) => existsSync(join(cwd, name)) ? Deno.readTextFileSync(join(cwd, name)) : "";
-  const scripts: Record<string, unknown> = parseJsonc(textOf("package.json"))?.scripts ?? {};
+  const scripts = projectJson<{ scripts: Record<string, unknown> }>(join(cwd, "package.json")).scripts ?? {};
   const script = [scripts.test, ...Object.values(scripts)].map(String).find((text) => /\bjest\b/.test(text));
-  const [npmOptions] = /^node-options\b.*/m.exec(textOf(".npmrc")) ?? [];
+  const [npmOptions] = /^node-options\b.*/m.exec(projectText(join(cwd, ".npmrc"))) ?? [];
   return [script, npmOptions].some((text) => text?.includes(VM_MODULES));
 }
