@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { CLI, finished } from "../tests/support/project.ts";
+import { finished } from "../tests/support/project.ts";
 import { PATH } from "../tests/support/toolchains.ts";
 
 export interface Measurement {
@@ -11,7 +11,7 @@ export interface Measurement {
   output: string;
 }
 
-export const heni = (...args: string[]): string[] => [Deno.execPath(), "run", "-A", "--no-config", CLI, ...args];
+export { heni } from "../tests/support/project.ts";
 
 function residentMb(root: number): number[] {
   const rows = execFileSync("ps", ["-A", "-o", "pid=,ppid=,rss="], { encoding: "utf8" }).trim().split("\n")

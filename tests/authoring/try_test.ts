@@ -1,15 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { command, type Config, type FaultSource, nodeTest, tryFault } from "../../mod.ts";
-import {
-  assertRefused,
-  assertVerdicts,
-  CLI,
-  fingerprint,
-  finished,
-  type Project,
-  scenario,
-} from "../support/project.ts";
+import { assertRefused, assertVerdicts, fingerprint, finished, type Project, scenario } from "../support/project.ts";
 import { commit, git, LIMIT, LIMIT_PROJECT, nodeTests } from "./support.ts";
 
 const OFF_BY_ONE = { path: "src/limit.js", old: "<", new: "<=" };
@@ -89,14 +81,7 @@ scenario("a plain command is saved with a witness, and a build with its rejectio
       [ $most = 3 ] || { echo "FAIL run $(echo $$ | tr 0-9 g-p)"; echo "error: limit ignored in $PWD"; exit 3; }`,
   });
   const patch = "--- a/limit.sh\r\n+++ b/limit.sh\r\n@@ -1,2 +1,2 @@\r\n-most=3\r\n+most=4\r\n least=1\r\n";
-  const args = ["run", "-A", "--no-config", CLI, "try", "--patch", "-", "--save", "most", "--json"];
-  const child = new Deno.Command(Deno.execPath(), {
-    args,
-    cwd: project.root,
-    stdin: "piped",
-    stdout: "piped",
-    stderr: "piped",
-  }).spawn();
+  const child = project.spawn(["try", "--patch", "-", "--save", "most", "--json"], {}, "piped");
   await new Blob([patch]).stream().pipeTo(child.stdin);
   const { code, stdout, stderr } = await finished(child);
   assert.equal(code, 0, stderr);

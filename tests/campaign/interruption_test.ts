@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { readReport, recover } from "../../mod.ts";
 import { breakState, CHECK_STATE, eventLog, sh } from "../support/campaigns.ts";
-import { CLI, digest, finished, isRunning, scenario, until } from "../support/project.ts";
+import { digest, finished, heni, isRunning, scenario, until } from "../support/project.ts";
 
 const SO_FAR = { a: "caught", b: "not-run", c: "not-run" };
 const read = async (report) => digest(JSON.stringify(await report));
@@ -82,15 +82,7 @@ scenario(
       "-c",
       `trap '' XFSZ; ulimit -f 100; exec "$@"`,
       "sh",
-      Deno.execPath(),
-      "run",
-      "-A",
-      "--no-config",
-      CLI,
-      "run",
-      "--json",
-      "--output",
-      output,
+      ...heni("run", "--json", "--output", output),
     ];
     const { code, stdout } = await finished(
       new Deno.Command("sh", { args, cwd: project.root, stdout: "piped", stderr: "piped" }).spawn(),

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { COMMANDS } from "../../src/launch/commands.ts";
 import { statusLine } from "../../src/report/terminal/progress.ts";
 import { aCase, breakState, CHECK_STATE, prints, sh, swap } from "../support/campaigns.ts";
-import { assertRefused, CLI, digest, scenario } from "../support/project.ts";
+import { assertRefused, digest, heni, scenario } from "../support/project.ts";
 
 const seed = (project, cases = [breakState("a")], test = sh(CHECK_STATE)) =>
   project.write({ state: "sound\nremark\n" }).manifest({ commands: { test }, cases });
@@ -77,18 +77,7 @@ scenario("a terminal gets one line that is redrawn, with an estimate", async (pr
   const state = { total: 10, done: 2, caught: 1, casesMs: 30_000, activity: "a, b" };
   assert.equal(statusLine(state, 100), "[####................] 2/10, 1 caught  about 2 min 0 s left  a, b");
   seed(project, ["a", "b", "c"].map((id) => breakState(id)), sh(`sleep 0.3; ${CHECK_STATE}`));
-  const args = [
-    "-c",
-    "import pty, sys; pty.spawn(sys.argv[1:])",
-    Deno.execPath(),
-    "run",
-    "-A",
-    "--no-config",
-    CLI,
-    "run",
-    "--jobs",
-    "1",
-  ];
+  const args = ["-c", "import pty, sys; pty.spawn(sys.argv[1:])", ...heni("run", "--jobs", "1")];
   const { stdout } = await new Deno.Command("python3", { args, cwd: project.root, env: { TERM: "xterm" } }).output();
   assert.match(new TextDecoder().decode(stdout), /\r.\[K\[#+\.+\] 1\/3, 1 caught {2}about .* left/);
 }, ["python3"]);

@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { COMMANDS, FLAGS } from "../../src/launch/commands.ts";
+import { shellWord } from "../../src/process/tool.ts";
 import { codeBlocks, readOwn } from "../harness/docs.ts";
-import { CLI, finished, REPOSITORY, scenario } from "../support/project.ts";
+import { finished, heni, REPOSITORY, scenario } from "../support/project.ts";
 
 /** Each page's files are written, and its shell blocks must succeed. A page with no files borrows another's. */
 const PAGES = {
@@ -24,8 +25,8 @@ for (const [page, needs] of Object.entries(PAGES)) {
     const script = codeBlocks(page).filter(({ language, path }) => language === "sh" && !path).map(({ code }) => code)
       .join("");
     assert.match(script, /^heni /m);
-    const args = ["-ec", `heni() { "$DENO" run -A --no-config "$CLI" "$@"; }\n${script}`];
-    const env = { DENO: Deno.execPath(), CLI, GITHUB_ACTIONS: "" };
+    const args = ["-ec", `heni() { ${heni().map(shellWord).join(" ")} "$@"; }\n${script}`];
+    const env = { GITHUB_ACTIONS: "" };
     const { code, stdout, stderr } = await finished(
       new Deno.Command("sh", { args, env, cwd: project.root, stdout: "piped", stderr: "piped" }).spawn(),
     );

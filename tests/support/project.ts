@@ -10,6 +10,9 @@ import { isPresent, nodeModules, type PackageSet, PATH } from "./toolchains.ts";
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = join(REPOSITORY, "cli.ts");
 
+/** The program and arguments that run this checkout's Heni. */
+export const heni = (...args: string[]): string[] => [Deno.execPath(), "run", "-A", "--no-config", CLI, ...args];
+
 export type Files = Record<string, string | Uint8Array>;
 type Environment = Record<string, string>;
 
@@ -54,12 +57,13 @@ export class Project {
     return this.write({ "heni.config.ts": text });
   }
 
-  spawn(args: string[], env: Environment = {}): Deno.ChildProcess {
-    return new Deno.Command(Deno.execPath(), {
-      args: ["run", "-A", "--no-config", CLI, ...args],
+  spawn(args: string[], env: Environment = {}, stdin: "null" | "piped" = "null"): Deno.ChildProcess {
+    const [program, ...words] = heni(...args);
+    return new Deno.Command(program, {
+      args: words,
       cwd: this.root,
       env: { NO_COLOR: "1", GITHUB_ACTIONS: "", PATH, ...env },
-      stdin: "null",
+      stdin,
       stdout: "piped",
       stderr: "piped",
     }).spawn();
