@@ -13,6 +13,9 @@ export function nearest(text: string, candidates: Iterable<string>): string | un
 
 /** A sentence, with a space before it, that offers a likely spelling; or nothing. */
 export function didYouMean(text: string, candidates: Iterable<string>): string {
-  const best = nearest(text, candidates);
-  return best !== undefined && distance(text, best) <= Math.max(2, text.length / 3) ? ` Did you mean "${best}"?` : "";
+  const all = [...candidates];
+  const best = nearest(text, all);
+  const isNear = best !== undefined && distance(text, best) <= Math.min(text.length - 1, Math.max(2, text.length / 3));
+  const likely = isNear ? best : all.find((candidate) => text.length > 2 && candidate.startsWith(text));
+  return likely === undefined ? "" : ` Did you mean "${likely}"?`;
 }

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { messageOf, Refusal } from "../refusal.ts";
+import { checkConfig, checkSuiteChoice, isRecord } from "./mistakes.ts";
 import { plainEdits } from "./plain_edits.ts";
 import type { CaseSpec, CommandSpec, Config, ResourceSpec, SuiteChoice } from "./types.ts";
 
@@ -8,22 +9,23 @@ import type { CaseSpec, CommandSpec, Config, ResourceSpec, SuiteChoice } from ".
  * whatever is unknown or malformed is passed on, to be reported there with its place.
  */
 export function draftManifest(config: Config, directory: string): unknown {
+  checkConfig(config);
   const { test, build, select, resources, cases = [], sourceRoot, include, exclude, follow, workers, ...unknown } =
     config;
-  if (!Array.isArray(cases)) throw new Refusal("cases must be a list of fault(...) and control(...).");
   const names = new Names();
   const defaults = names.suite(config);
   const root = resolve(directory, sourceRoot ?? ".");
 
   const draftCase = (spec: CaseSpec) => {
-    if (typeof spec !== "object" || spec === null || Array.isArray(spec)) return spec;
-    const suite = names.suite({
-      test: spec.test ?? test,
-      build: spec.build ?? build,
-      resources: spec.resources ?? resources,
-    });
-    const narrows = suite.adapter !== undefined && suite.adapter !== "heni-v1";
+    if (!isRecord(spec)) return spec;
     try {
+      checkSuiteChoice(spec);
+      const suite = names.suite({
+        test: spec.test ?? test,
+        build: spec.build ?? build,
+        resources: spec.resources ?? resources,
+      });
+      const narrows = suite.adapter !== undefined && suite.adapter !== "heni-v1";
       const edits = Array.isArray(spec.edits) ? plainEdits(spec.edits, root) : spec.edits;
       return { ...spec, ...suite, edits, select: spec.select ?? (narrows ? select : undefined) };
     } catch (error) {
@@ -54,7 +56,7 @@ class Names {
   readonly #uses = new Map<string, number>();
 
   suite({ test, build, resources = [] }: SuiteChoice) {
-    const named = typeof test === "object" && "adapter" in test ? test : undefined;
+    const named = test && "adapter" in test ? test : undefined;
     return {
       build: this.#command("build", build),
       test: this.#command("test", named?.command ?? test as CommandSpec | undefined),
@@ -77,7 +79,6 @@ class Names {
   }
 
   #resource(resource: ResourceSpec): string {
-    if (typeof resource !== "object") return resource;
     const steps = (["setup", "reset", "teardown"] as const)
       .map((step) => [step, this.#command(`${resource.name}-${step}`, resource[step])]);
     const entry = { ...resource, ...Object.fromEntries(steps) };

@@ -3,6 +3,7 @@ import { dirname, relative, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { messageOf, Refusal } from "../refusal.ts";
 import { draftManifest } from "./compile.ts";
+import { checkConfig } from "./mistakes.ts";
 import { savedFaultFiles } from "./saved_faults.ts";
 import type { CaseSpec, Config } from "./types.ts";
 
@@ -14,7 +15,7 @@ let root: string | undefined;
 
 async function defaultExport<T>(path: string, example: string): Promise<T> {
   const value = (await import(pathToFileURL(path).href)).default;
-  if (typeof value === "object" && value !== null) return value;
+  if (typeof value === "object" && value !== null && !(path === configPath && Array.isArray(value))) return value;
   const subject = path === configPath ? "it" : relative(dirname(configPath), path);
   throw new Refusal(`${subject} has no default export that Heni can use. End it with: export default ${example};`);
 }
@@ -22,11 +23,12 @@ async function defaultExport<T>(path: string, example: string): Promise<T> {
 async function evaluate(): Promise<Evaluation> {
   try {
     const config = await defaultExport<Config>(configPath, "defineConfig({ ... })");
+    checkConfig(config);
     root = resolve(dirname(configPath), config.sourceRoot ?? ".");
     const saved = await Promise.all(
       savedFaultFiles(configPath).map((path) => defaultExport<CaseSpec | CaseSpec[]>(path, "fault(...)")),
     );
-    const cases = saved.length > 0 ? [config.cases ?? [], ...saved].flat() : config.cases;
+    const cases = [config.cases ?? [], ...saved].flat();
     return { draft: draftManifest({ ...config, cases }, dirname(configPath)) };
   } catch (error) {
     return { error: messageOf(error) + placeOf(error), denied: error instanceof Deno.errors.NotCapable, root };

@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { exists } from "../file_info.ts";
 import { ownDirectories, ownImportFlags, ownModule } from "../launch/own_files.ts";
 import { pathFlag } from "../launch/permission_flags.ts";
+import type { LoadOptions } from "../manifest/load.ts";
 import { runTool } from "../process/tool.ts";
 import { Refusal } from "../refusal.ts";
 import { ancestors, projectScope } from "../workspace/surroundings.ts";
@@ -34,12 +35,6 @@ function tidy(text: string): string {
     "",
   )
     .replace(/file:\/\/[^\s"')]+/g, (url) => relative(Deno.cwd(), fileURLToPath(url))).trim();
-}
-
-export interface LoadOptions {
-  /** Gets what the config logged. */
-  onLog?: (text: string) => void;
-  signal?: AbortSignal;
 }
 
 /** The draft manifest of the config at an absolute path. */
@@ -75,9 +70,11 @@ export async function evaluateConfig(path: string, { onLog, signal }: LoadOption
   const logged = outcome.stdout.slice(0, outcome.stdout.indexOf(marker) - 1) + outcome.stderr;
   if (logged) onLog?.(logged);
   if ("draft" in answer) return answer.draft;
-  if (!answer.denied) throw new Refusal(`${name}: ${tidy(answer.error)}`);
+  // Deno's own hint would be to install the package.
+  const error = answer.error.replace(/hint: .*jsr:@heni\/cli\b.*/, 'Import the builders from "@heni/cli/config".');
+  if (!answer.denied) throw new Refusal(`${name}: ${tidy(error)}`);
   throw new Refusal(
-    `${name} was denied: ${tidy(answer.error).replace(/, run again with the \S+ flag/, "")}\n` +
+    `${name} was denied: ${tidy(error).replace(/, run again with the \S+ flag/, "")}\n` +
       "A config may only read the project and the environment. Move other work into a build command or a resource.",
   );
 }

@@ -1,4 +1,5 @@
 import { join, normalize } from "node:path";
+import { inspect } from "../file_info.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import { asTyped } from "../workspace/text.ts";
 import type { EditSpec } from "./types.ts";
@@ -9,17 +10,19 @@ export function plainEdits(edits: readonly EditSpec[], root: string): EditSpec[]
   for (const edit of edits) {
     if (edit?.kind === "transform") {
       const before = textAfter(plain, edit.path, root);
+      if (before === undefined) throw new Refusal(`there is no file ${edit.path} to transform`);
       const after = edit.change(before);
       if (typeof after !== "string") throw new Refusal(`its transform of ${edit.path} must return the new text`);
       plain.push(...rewrite(edit.path, before, after));
     } else if (edit?.kind === "delete" && edit.expected === undefined) {
-      plain.push({ ...edit, expected: textAfter(plain, edit.path, root) });
+      // A file that has gone makes this one case an `invalid-mutation`, and lets the others run.
+      plain.push({ ...edit, expected: textAfter(plain, edit.path, root) ?? "" });
     } else plain.push(edit);
   }
   return plain;
 }
 
-function textAfter(earlier: EditSpec[], path: string, root: string): string {
+function textAfter(earlier: EditSpec[], path: string, root: string): string | undefined {
   let text: string | undefined;
   for (const edit of earlier) {
     if (edit.kind === "patch" && edit.content.includes(normalize(path))) {
@@ -27,14 +30,14 @@ function textAfter(earlier: EditSpec[], path: string, root: string): string {
     }
     if (edit.kind === "patch" || normalize(edit.path) !== normalize(path)) continue;
     if (edit.kind === "create") text = asTyped(edit.content);
-    if (edit.kind === "replace") text = (text ?? read(root, path)).split(asTyped(edit.old)).join(asTyped(edit.new));
+    if (edit.kind === "replace") text = (text ?? read(root, path))?.split(asTyped(edit.old)).join(asTyped(edit.new));
   }
   return text ?? read(root, path);
 }
 
-function read(root: string, path: string): string {
+function read(root: string, path: string): string | undefined {
   try {
-    return asTyped(Deno.readTextFileSync(join(root, path)));
+    return inspect(join(root, path)) && asTyped(Deno.readTextFileSync(join(root, path)));
   } catch (error) {
     if (error instanceof Deno.errors.NotCapable) throw error;
     throw new Refusal(`it cannot read ${path}: ${messageOf(error)}`);

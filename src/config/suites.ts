@@ -3,7 +3,9 @@ import type { CommandOptions, CommandSpec, NonEmpty, SuiteOptions, SuiteSpec } f
 
 /** A program and its arguments. No shell is involved. */
 export function command(executable: string, args: readonly string[] = [], options: CommandOptions = {}): CommandSpec {
-  return { executable, arguments: [...args], timeoutSeconds: "auto", ...options };
+  // A run does not check types: a string must reach the schema whole, not letter by letter.
+  const list = Array.isArray(args) ? [...args] : args as string[];
+  return { executable, arguments: list, timeoutSeconds: "auto", ...options };
 }
 
 function suite(name: AdapterName, program: string, options: SuiteOptions = {}): SuiteSpec {

@@ -41,13 +41,14 @@ export async function load(source: CampaignSource = ".", options: LoadOptions = 
       document ? document.value : evaluateConfig(path, options).then((draft) => withinLimit(draft, name)),
       import("./validate.ts"),
     ]);
-    return { manifest: validateManifest(value, name, document), directory: dirname(path), path };
+    return { manifest: validateManifest(value, name, document ?? "config"), directory: dirname(path), path };
   }
   if ("manifest" in source) return source;
   const { validateManifest } = await import("./validate.ts");
   const directory = resolve(options.directory ?? ".");
-  const value = "schemaVersion" in source ? source : draftManifest(source, directory);
-  return { manifest: validateManifest(withinLimit(value, "The config"), "The config"), directory };
+  const isConfig = !("schemaVersion" in source);
+  const value = withinLimit(isConfig ? draftManifest(source, directory) : source, "The config");
+  return { manifest: validateManifest(value, "The config", isConfig ? "config" : undefined), directory };
 }
 
 /** The canonical manifest of a campaign: the same data each time, with no absolute path. */

@@ -1,8 +1,10 @@
-import { join, resolve } from "node:path";
+import { basename, join, relative, resolve } from "node:path";
 import { exists, inspectTarget } from "../file_info.ts";
 import { Refusal } from "../refusal.ts";
+import { ancestors } from "../workspace/surroundings.ts";
 
-const DEFAULT_NAMES = ["heni.config.ts", "heni.json", "heni.jsonc"];
+export const CONFIG_NAME = "heni.config.ts";
+export const DEFAULT_NAMES = [CONFIG_NAME, "heni.json", "heni.jsonc"];
 
 export function isManifestPath(path: string): boolean {
   return /\.jsonc?$/i.test(path);
@@ -12,14 +14,30 @@ export function isManifestPath(path: string): boolean {
 export function locateConfig(given = "."): string {
   const path = resolve(given);
   const found = inspectTarget(path);
-  if (!found) throw new Refusal(`There is no config at ${given}. Check the path, or run "heni init" to write one.`);
+  if (!found) {
+    const cure = /^[\w-]+$/.test(given)
+      ? `Check the path; to take one case, give --case ${given}.`
+      : 'Check the path, or run "heni init" to write one.';
+    throw new Refusal(`There is no config at ${given}. ${cure}`);
+  }
   if (!found.isDirectory) {
+    if (/\/faults\/.*\.heni\.ts$/.test(path)) {
+      throw new Refusal(
+        `${given} is a saved fault, not a config. Take it by its ID: --case ${basename(path, ".heni.ts")}`,
+      );
+    }
     if (isManifestPath(path) || /\.m?[tj]s$/.test(path)) return path;
     throw new Refusal(`${given} is not a config: its name must end in .ts, .json or .jsonc.`);
   }
-  const standard = DEFAULT_NAMES.map((name) => join(path, name)).find((each) => exists(each));
+  const standard = configIn(path);
   if (standard) return standard;
-  throw new Refusal(
-    `There is no heni.config.ts or heni.json in ${path}. Run "heni init" to write one, or name a config.`,
-  );
+  const above = ancestors(path).values().map(configIn).find(Boolean);
+  const cure = above
+    ? `Run Heni beside ${relative(Deno.cwd(), above)} or name it, or run "heni init" to write one here.`
+    : 'Run "heni init" to write one, or name a config.';
+  throw new Refusal(`There is no heni.config.ts or heni.json in ${path}. ${cure}`);
+}
+
+function configIn(directory: string): string | undefined {
+  return DEFAULT_NAMES.map((name) => join(directory, name)).find(exists);
 }

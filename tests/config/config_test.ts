@@ -94,9 +94,44 @@ scenario("a missing, broken or empty config is explained, and nothing is written
       ['\nthrow new Error("no luck");', "heni.config.ts:2"],
       ['import "./gone.ts";', "gone.ts"],
       ["export default { tests: 1 };", 'Did you mean "test"'],
+      ["export default [];", "default export"],
+      ['import "@heni/cli/mod";', 'Import the builders from "@heni/cli/config"'],
     ]
   ) assertRefused(await project.write({ "heni.config.ts": text }).heni(["run"]), cause);
   assert.deepEqual(fs.readdirSync(project.root), ["heni.config.ts"]);
+});
+
+scenario("a mistake that only a type check would see is refused in the config's own words", async (project) => {
+  const test = heni.command("true");
+  const rows = [
+    [{ test: heni.vitest }, /test must be the result of a call/],
+    [{ test: null }, /test must be the result of a call/],
+    [{ test: heni.command("npm", "test") }, /test\.arguments: expected array, received string/],
+    [{ test: heni.vitest({ files: "a" }) }, /test\.files: expected array/],
+    [{ test: heni.vitest({ timeout: 3 }) }, /test\.timeout: unknown key\. Did you mean "timeoutSeconds"/],
+    [{ test, build: heni.vitest() }, /build must be a command/],
+    [{ test, excludes: ["a"] }, /Did you mean "exclude"/],
+    [{ test, exclude: "a", workers: 0 }, / exclude: expected array.*\n +workers: /],
+    [{ test, sourcePolicy: { excludes: ["a"] } }, /sourcePolicy belongs in a JSON manifest/],
+    [{ test, sourceRoot: 3 }, /sourceRoot must be a path/],
+    [{ test, resources: [null] }, /resources must be a list/],
+    [{ test, cases: [heni.control("a", { description: "", adapter: "heni-v1" })] }, /case "a": adapter belongs/],
+  ];
+  for (const [config, message] of rows) {
+    await assert.rejects(heni.compile(config, { directory: project.root }), { name: "Refusal", message });
+  }
+});
+
+scenario("saved faults count in folders too, and one whose file has gone spoils only itself", async (project) => {
+  const saved = (text) => `import * as h from "@heni/cli/config";\nexport default ${text};`;
+  seed(project).write({
+    "faults/queue/deep.heni.ts": saved(fault("deep")),
+    "faults/stale.heni.ts": saved(fault("stale", '[h.remove("gone")]')),
+    "faults/._stale.heni.ts": new Uint8Array([0, 5, 22, 7]),
+  });
+  assertVerdicts(await project.run(), { a: "caught", deep: "caught", stale: "invalid-mutation" });
+  await assert.rejects(heni.load(project.path("faults/stale.heni.ts")), /is a saved fault.*--case stale/);
+  await assert.rejects(heni.load(project.path("faults")), /Run Heni beside .*heni\.config\.ts/);
 });
 
 scenario("a config cannot write, run, connect, load a library or read outside the project", async (project) => {
