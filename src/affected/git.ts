@@ -46,6 +46,13 @@ export class Git {
     return object && await verify(`${object}^{commit}`);
   }
 
+  /** Where the history of `HEAD` left that of a revision; the revision itself, where this clone shows no such commit. */
+  async forkPoint(revision: string): Promise<string> {
+    const commit = await this.commit(revision);
+    const { code, stdout } = await this.attempt(["merge-base", commit, "HEAD"]);
+    return code === 0 ? stdout.trim() : commit;
+  }
+
   async commit(revision: string): Promise<string> {
     const hash = await this.findCommit(revision);
     if (hash) return hash;

@@ -5,11 +5,13 @@ import type { LineRange, Targets } from "../sweep/targets.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
 import { ancestors } from "../workspace/surroundings.ts";
 import { type Changes, changesSince } from "./changes.ts";
+import { Git } from "./git.ts";
 
 const SCRIPTS = ["*.[jt]s", "*.[jt]sx", "*.[cm][jt]s", "*.[cm][jt]sx"];
 
 export async function onChangedLines(targets: Targets, revision: string, snapshot: Snapshot): Promise<Targets> {
-  const changes = await changesSince(revision, snapshot);
+  // A line that only the other branch changed is none of this one's work.
+  const changes = await changesSince(await Git.of(snapshot, "--changed").forkPoint(revision), snapshot);
   const { git, changed, untracked } = changes;
   const added = await addedLines(changes);
   const narrowed: Targets = new Map();

@@ -146,16 +146,19 @@ scenario("run --changed filters before it shards, and passes when nothing is aff
   assertRefused(await project.heni(["run", "../shallow", "--changed", "HEAD~1"]), "shallow", "--unshallow");
 }, ["git", "node"]);
 
-scenario("sweep --changed takes the faults on changed lines", async (project) => {
+scenario("sweep --changed takes the faults on the lines that this branch changed", async (project) => {
   const line = (name: string, body = "a + 1") => `export const ${name} = (a) => ${body};\n`;
   const odd = 'app/src/é "b".js';
   const app = Object.fromEntries(Object.entries(LIMIT_PROJECT).map(([path, text]) => [`app/${path}`, text]));
   const moved = ["a", "b", "c", "d"].map((name) => line(name)).join("");
   commit(project, { ...app, [odd]: line("one") + line("two"), "app/src/old.js": moved });
+  git(project, "switch", "--quiet", "--create", "ahead");
+  commit(project, { [odd]: line("one", "a - 1") + line("two") });
+  git(project, "switch", "--quiet", "main");
   const swept = async (patterns?: string[]) => {
     const { result } = await sweep({ test: nodeTest() }, {
       directory: project.path("app"),
-      changed: "HEAD",
+      changed: "ahead",
       patterns,
       minScore: 1,
     });
