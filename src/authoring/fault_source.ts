@@ -1,15 +1,18 @@
 // From what the user named to the bytes that change.
-import { existsSync } from "node:fs";
+import { Buffer } from "node:buffer";
 import { basename, dirname, join, normalize, relative, resolve } from "node:path";
 import type { RunContext } from "../campaign/context.ts";
 import type { Suite } from "../campaign/suite.ts";
 import { list } from "../evidence/verdict/wording.ts";
+import { exists } from "../file_info.ts";
 import { Refusal } from "../refusal.ts";
 import { describeReplacement } from "../sweep/faults.ts";
 import type { Change, Source } from "../workspace/draft.ts";
 import { resolveEdits } from "../workspace/edits.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
 import { isInside } from "../workspace/surroundings.ts";
+import { asTyped } from "../workspace/text.ts";
+import { anchorFor } from "./anchor.ts";
 import type { FaultSource } from "./types.ts";
 
 export interface TriedFault {
@@ -21,7 +24,10 @@ export interface TriedFault {
 /** Refuses a fault that does not apply. */
 export async function resolveFault(context: RunContext, suite: Suite, fault: FaultSource): Promise<TriedFault> {
   if ("revert" in fault) return await (await import("./revert.ts")).revert(context, suite, fault.revert);
-  if ("fault" in fault) return await (await import("./swept_fault.ts")).sweptFault(context, fault.fault);
+  if ("fault" in fault) {
+    const change = await (await import("./swept_fault.ts")).sweptChange(context, fault.fault);
+    return { changes: [change], description: describeChange(change) };
+  }
   const { snapshot, options } = context;
   if ("patch" in fault) {
     const changes = patched(snapshot, fault.patch);
@@ -32,14 +38,21 @@ export async function resolveFault(context: RunContext, suite: Suite, fault: Fau
   }
   const path = fromRoot(fault.path, snapshot, options.directory ?? ".");
   const { changes, invalid } = resolveEdits([{ kind: "replace", ...fault, path, occurrences: 1 }], snapshot);
-  if (changes) return { changes, description: `In ${changes[0].path}, ${describeReplacement(fault.old, fault.new)}` };
+  if (changes) return { changes, description: describeChange(changes[0]) };
   throw new Refusal(invalid + (/occurs [1-9]/.test(invalid) ? "\nGive more of the text around the place." : ""));
+}
+
+/** With enough text around a replacement to place it. */
+function describeChange({ path, before, after }: Change): string {
+  const [old, fresh] = [before!, after!].map((bytes) => asTyped(Buffer.from(bytes).toString()));
+  const anchor = anchorFor(old, 0, old.length, fresh);
+  return `In ${path}, ${describeReplacement(anchor.old, anchor.new)}`;
 }
 
 /** As a shell would take the path, or else from the source root. */
 function fromRoot(path: string, { root }: Snapshot, directory: string): string {
   const given = resolve(directory, path);
-  const real = existsSync(given) && join(Deno.realPathSync(dirname(given)), basename(given));
+  const real = exists(given) && join(Deno.realPathSync(dirname(given)), basename(given));
   return real && isInside(real, root) ? relative(root, real) : path;
 }
 

@@ -19,8 +19,10 @@ export function savedFaultPath({ path: config, manifest }: Campaign, id: string)
         "Try the fault without --save, and add it to the cases yourself.",
     );
   }
-  if (!/^[A-Za-z0-9_.-]{1,200}$/.test(id)) {
-    throw new Refusal(`"${id}" cannot be a case's ID, which is 1 to 200 letters, digits, _ . and -. Choose another.`);
+  if (!/^(?!\._)[A-Za-z0-9_.-]{1,200}$/.test(id)) {
+    throw new Refusal(
+      `"${id}" cannot be a case's ID, which is 1 to 200 letters, digits, _ . and -, with no "._" first. Choose another.`,
+    );
   }
   const { defaults, cases } = manifest;
   if (!defaults?.test) throw new Refusal('A saved fault runs the suite of the config. Give defineConfig a "test".');

@@ -1,16 +1,15 @@
 // `try --fault`: a fault of the latest sweep.
-import { existsSync, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { RunContext } from "../campaign/context.ts";
+import { exists } from "../file_info.ts";
 import { didYouMean } from "../nearest.ts";
 import { Refusal } from "../refusal.ts";
-import { DEFAULT_OUTPUT, REPORT } from "../report/output_directory.ts";
+import { DEFAULT_OUTPUT, MUTATIONS, REPORT, runsIn } from "../report/output_directory.ts";
 import { readReport } from "../report/stored.ts";
-import { describeReplacement, generateFaults, plainEdit } from "../sweep/faults.ts";
-import { anchorFor } from "./anchor.ts";
-import type { TriedFault } from "./fault_source.ts";
+import { generateFaults, plainEdit } from "../sweep/faults.ts";
+import type { Change } from "../workspace/draft.ts";
 
-export async function sweptFault({ campaign, snapshot, secrets }: RunContext, id: string): Promise<TriedFault> {
+export async function sweptChange({ campaign, snapshot, secrets }: RunContext, id: string): Promise<Change> {
   const directory = latestSweep(join(campaign.directory, DEFAULT_OUTPUT));
   const { run, result: { results, selectedIds } } = await readReport(directory);
   const { path } = results.find(({ caseId }) => caseId === id) ?? {};
@@ -30,15 +29,11 @@ export async function sweptFault({ campaign, snapshot, secrets }: RunContext, id
   if (!fault || secrets.mask(fault.file.source) !== run.sources?.[path]) {
     throw new Refusal(`${path} has changed since the latest sweep. Sweep it again, and take the ID from there.`);
   }
-  const anchor = anchorFor(fault.file.source, fault.start, fault.end, fault.replacement);
-  return { changes: [plainEdit(fault)], description: `In ${path}, ${describeReplacement(anchor.old, anchor.new)}` };
+  return plainEdit(fault);
 }
 
 function latestSweep(output: string): string {
-  const sweeps = (existsSync(output) ? readdirSync(output) : []).map((name) => join(output, name))
-    .filter((directory) => [REPORT, "mutation.json"].every((name) => existsSync(join(directory, name))))
-    .map((directory) => ({ directory, time: Deno.statSync(join(directory, REPORT)).mtime!.getTime() }))
-    .sort((a, b) => b.time - a.time || (a.directory < b.directory ? 1 : -1));
-  if (sweeps.length > 0) return sweeps[0].directory;
+  const latest = runsIn(output).find((run) => [REPORT, MUTATIONS].every((name) => exists(join(run, name))));
+  if (latest) return latest;
   throw new Refusal(`There is no sweep in ${relative(Deno.cwd(), output)}. Run "heni sweep" first, without --output.`);
 }

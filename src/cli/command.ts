@@ -37,8 +37,19 @@ export async function loadCampaign(context: CommandContext, { reachesSource = tr
   return campaign;
 }
 
-export function numberFlag(name: string, text: string | undefined): number | undefined {
+export function countFlag(name: string, text: string | undefined): number | undefined {
   if (text === undefined) return undefined;
-  if (/^\d+(\.\d+)?%?$/.test(text)) return parseFloat(text);
-  throw new Refusal(`--${name} must be a number, not "${text}".`);
+  if (/^\d+$/.test(text)) return Number(text);
+  throw new Refusal(`--${name} must be a whole number, not "${text}".`);
+}
+
+export function percentFlag(name: string, text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  if (!/^\d+(\.\d+)?%?$/.test(text)) throw new Refusal(`--${name} must be a number, not "${text}".`);
+  // A report holds the score as a fraction. Taken as a percentage, that would let nearly anything pass.
+  if (Number(text) > 0 && Number(text) < 1) {
+    const meant = Number((Number(text) * 100).toPrecision(12));
+    throw new Refusal(`--${name} is a percentage. Give ${meant}, or ${text}% if that is what you mean.`);
+  }
+  return parseFloat(text);
 }

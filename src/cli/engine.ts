@@ -1,7 +1,6 @@
 // The engine process: carries out one command with the permissions that the launcher gave it.
 import { type Invocation, scopeFile, STOP_SIGNALS, WIDER_SCOPE_EXIT } from "../launch/launch.ts";
 import { messageOf } from "../refusal.ts";
-import { inert } from "../report/terminal/style.ts";
 import { type CommandContext, WiderScope } from "./command.ts";
 import { Channel } from "./terminal.ts";
 
@@ -35,7 +34,7 @@ function fail(error: unknown): number {
   const text = Deno.env.get("HENI_DEBUG")
     ? Deno.inspect(error)
     : messageOf(error instanceof SuppressedError ? error.suppressed : error);
-  stderr.write(`${stderr.paint("red", "error:")} ${inert(text)}\n`);
+  stderr.error(text);
   return 2;
 }
 

@@ -3,7 +3,7 @@ import type { Report, ReportingOptions } from "../../mod.ts";
 import { Refusal } from "../refusal.ts";
 import { exitCodeOf } from "../report/exit_code.ts";
 import { render } from "../report/render.ts";
-import { type CommandContext, numberFlag } from "./command.ts";
+import { type CommandContext, countFlag } from "./command.ts";
 import { ProgressView } from "./progress.ts";
 
 /** Runs a campaign with the command line's options and a progress display, and shows its report. */
@@ -15,8 +15,8 @@ export async function runAndShow(
   const [, index, count] = /^(\d+)\/(\d+)$/.exec(flags.shard ?? "") ?? [];
   if (flags.shard !== undefined && !count) throw new Refusal(`--shard must be K/N, such as 1/3, not "${flags.shard}".`);
   const options = {
-    jobs: numberFlag("jobs", flags.jobs),
-    confirm: numberFlag("confirm", flags.confirm),
+    jobs: countFlag("jobs", flags.jobs),
+    confirm: countFlag("confirm", flags.confirm),
     shard: count ? { index: Number(index), count: Number(count) } : undefined,
     fresh: flags.fresh,
     changed: flags.changed,

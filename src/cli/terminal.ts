@@ -1,6 +1,6 @@
 import type { Flags } from "../launch/arguments.ts";
-import { Refusal } from "../refusal.ts";
-import { type Paint, painter } from "../report/terminal/style.ts";
+import { messageOf, Refusal } from "../refusal.ts";
+import { inert, type Paint, painter } from "../report/terminal/style.ts";
 
 type Target = typeof Deno.stdout | typeof Deno.stderr;
 
@@ -25,9 +25,17 @@ export class Channel {
         if (error instanceof Deno.errors.WouldBlock) continue;
         // A reader that has gone, or progress that cannot be shown, must not cost the run its report.
         if (error instanceof Deno.errors.BrokenPipe || this.target === Deno.stderr) return;
-        throw new Refusal(`The output could not be written: ${(error as Error).message}`);
+        throw new Refusal(`The output could not be written: ${messageOf(error)}`);
       }
     }
+  }
+
+  note(message: string, label = "Note:"): void {
+    this.write(`${this.paint("yellow", label)} ${inert(message)}\n`);
+  }
+
+  error(message: string): void {
+    this.write(`${this.paint("red", "error:")} ${inert(message)}\n`);
   }
 
   writeJson(value: unknown): void {

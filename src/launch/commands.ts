@@ -73,7 +73,12 @@ export const COMMANDS = {
   list: { summary: "List the cases", ...ON_CONFIG, flags: ["case", "tag"] },
   tests: { summary: "Run the suite once, and list its test IDs", ...ON_CONFIG, flags: [] },
   compile: { summary: "Print the manifest", ...ON_CONFIG, flags: [] },
-  report: { summary: "Show a stored run", operands: "DIRECTORY", operandCount: [1, 1], flags: ["format", "recover"] },
+  report: {
+    summary: "Show a stored run (default: the latest)",
+    operands: "[DIRECTORY]",
+    operandCount: [0, 1],
+    flags: ["format", "recover"],
+  },
   merge: {
     summary: "Join the shards of a run",
     operands: "DIRECTORY...",

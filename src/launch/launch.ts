@@ -103,7 +103,7 @@ function engineArguments(invocation: Invocation): string[] {
     Deno.execPath(),
     ...ownDirectories(),
     ...write,
-    ...stored ? named(operands.map((path) => /\.jsonl?$/.test(path) ? dirname(path) : path)) : [
+    ...stored ? named(operands.map((path) => /\.(jsonl?|html)$/.test(path) ? dirname(path) : path)) : [
       ...named([flags.patch]),
       ...projectReads(home),
       ...granted ? projectReads(granted.root) : [],

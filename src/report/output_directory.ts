@@ -1,10 +1,12 @@
 import { join, resolve } from "node:path";
-import { exists, inspect } from "../file_info.ts";
+import { exists, inspect, inspectTarget } from "../file_info.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 
 export const DEFAULT_OUTPUT = "mutation-results";
 export const JOURNAL = "journal.jsonl";
 export const REPORT = "report.json";
+export const PAGE = "report.html";
+export const MUTATIONS = "mutation.json";
 
 const IGNORE_ALL = "# Written by Heni.\n*\n";
 
@@ -12,6 +14,17 @@ const IGNORE_ALL = "# Written by Heni.\n*\n";
 export function isOutputDirectory(path: string): boolean {
   const ignoreFile = join(path, ".gitignore");
   return exists(join(path, JOURNAL)) && exists(ignoreFile) && Deno.readTextFileSync(ignoreFile) === IGNORE_ALL;
+}
+
+/** The output directories in a folder, the latest first. */
+export function runsIn(folder: string): string[] {
+  const paths = inspectTarget(folder)?.isDirectory
+    ? [...Deno.readDirSync(folder)].map(({ name }) => join(folder, name))
+    : [];
+  return paths.flatMap((path) => {
+    const time = inspectTarget(join(path, JOURNAL))?.mtime?.getTime();
+    return time === undefined ? [] : { path, time };
+  }).sort((a, b) => b.time - a.time || (a.path < b.path ? 1 : -1)).map(({ path }) => path);
 }
 
 /** The absolute path for a run's output, which must not exist yet. */

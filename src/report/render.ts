@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { Refusal } from "../refusal.ts";
 import type { Report } from "./types.ts";
 
 /** What a renderer needs beyond the report. */
@@ -34,6 +35,9 @@ export const REPORT_FORMATS: readonly ReportFormat[] = Object.keys(RENDERERS) as
 
 /** Renders a report. Logs are read from the directory of its `reportPath`. */
 export async function render(report: Report, format: ReportFormat, options: { color?: boolean } = {}): Promise<string> {
+  if (!REPORT_FORMATS.includes(format)) {
+    throw new Refusal(`There is no format "${format}". The formats are ${REPORT_FORMATS.join(", ")}.`);
+  }
   const readLog = (path: string) => {
     try {
       return path.split("/").includes("..") ? undefined : Deno.readTextFileSync(join(report.reportPath, "..", path));

@@ -4,7 +4,7 @@ import type { z } from "../deps/zod.ts";
 import { exists, inspectTarget } from "../file_info.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import { isInside } from "../workspace/surroundings.ts";
-import { JOURNAL, REPORT } from "./output_directory.ts";
+import { JOURNAL, MUTATIONS, PAGE, REPORT } from "./output_directory.ts";
 import { render } from "./render.ts";
 import { reportSchema } from "./schema.ts";
 import type { Report } from "./types.ts";
@@ -27,16 +27,16 @@ export function storeReport(report: Report): void {
 export async function storeRenderings(report: Report): Promise<void> {
   const directory = dirname(report.reportPath);
   if (report.run.kind === "sweep") {
-    writeWhole(join(directory, "mutation.json"), await render(report, "mutation"));
+    writeWhole(join(directory, MUTATIONS), await render(report, "mutation"));
   }
-  writeWhole(join(directory, "report.html"), await render(report, "html"));
+  writeWhole(join(directory, PAGE), await render(report, "html"));
 }
 
 /** The absolute path of a run's directory, given that or a file in it. */
 export function runDirectory(given: string): string {
   const found = inspectTarget(given);
   if (found?.isDirectory) return resolve(given);
-  if (found && [REPORT, JOURNAL].includes(basename(given))) return dirname(resolve(given));
+  if (found && [REPORT, JOURNAL, PAGE, MUTATIONS].includes(basename(given))) return dirname(resolve(given));
   throw new Refusal(`${given} is not a run's directory. Name one such as mutation-results/RUN.`);
 }
 
@@ -68,7 +68,8 @@ export async function readReport(directory: string): Promise<Report> {
       : "Name a run's directory, such as mutation-results/RUN.";
     throw new Refusal(`There is no ${REPORT} in ${directory}. ${cure}`);
   }
-  return { ...parseStored(reportSchema, await Deno.readTextFile(reportPath), reportPath), reportPath };
+  const text = new TextDecoder().decode(await Deno.readFile(reportPath));
+  return { ...parseStored(reportSchema, text, reportPath), reportPath };
 }
 
 /** Every part of a report that names logs. */

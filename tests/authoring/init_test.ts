@@ -50,6 +50,15 @@ const PROJECTS: [Files, string, string?][] = [
   [{ "bun.lock": "", "a.test.ts": 'test("a", () => {});' }, "test: bunTest()"],
   [{ "pyproject.toml": "[tool.pytest.ini_options]\n" }, "test: pytest()"],
   [{ "tests/test_a.py": "" }, "test: pytest()"],
+  [{ "pyproject.toml": '[tool.pytest.ini_options]\npythonpath = "src"', "src/a/__init__.py": "" }, "test: pytest()"],
+  [
+    { ...npm({ test: "tsc && node --test" }), "tsconfig.json": '{ "exclude": ["./faults"] }' },
+    'build: command("tsc", []), test: nodeTest(), exclude: ["heni.config.ts"]',
+  ],
+  [
+    { ...npm({ test: "tsc && node --test" }), "tsconfig.json": '{ "include": ["src"] }' },
+    'build: command("tsc", []), test: nodeTest()',
+  ],
   [
     { "Makefile": "PY = python3\ntest:\n\t@$(PY) -m pytest -q -m 'not slow' tests\n", "tests/test_a.py": "" },
     'test: pytest({ executable: "python3", files: ["tests"], arguments: ["-m", "pytest", "-m", "not slow"] })',
@@ -97,14 +106,32 @@ scenario("init finds the suite, with the files and flags that matter", async (pr
 
 scenario("init says what stands in the way, and overwrites nothing", async (project) => {
   await assert.rejects(init({ directory: project.root }), /No tests were found/);
-  project.write(npm({ test: "ts-mocha" })).link("outside", project.scratch);
+  project.write({ ...npm({ test: "ts-mocha" }), "tsconfig.json": '{ "include": ["**/*.ts"] }' }).link(
+    "outside",
+    project.scratch,
+  );
   const { problems, config, notices } = await init({ directory: project.root });
   assert.match(problems.join(), /"ts-mocha" .* was not found/);
   assert.match(config, /exclude: \["outside"\]/);
   assert.match(notices.join(), /outside is a link/);
+  assert.match(notices.join(), /tsconfig\.json takes heni\.config\.ts and faults/);
   assertRefused(await project.heni(["init"]), "heni.config.ts exists already");
   assert.equal(Deno.readTextFileSync(project.path("heni.config.ts")), config);
 });
+
+scenario("a Python package under src is tested from there, not as it was installed", async (project) => {
+  const source = "def admits(size):\n    return size < 3\n";
+  project.write({
+    "pyproject.toml": "[tool.pytest.ini_options]\n",
+    "src/shop/__init__.py": source,
+    "../installed/shop/__init__.py": source,
+    "conftest.py": `import sys\nsys.path.append(${JSON.stringify(project.path("../installed"))})\n`,
+    "tests/test_shop.py": "from shop import admits\n\ndef test_full():\n    assert not admits(3)\n",
+  });
+  await project.heni(["init"]);
+  const { code, stdout, stderr } = await project.heni(["try", "src/shop/__init__.py", "--old", "<", "--new", "<="]);
+  assert.equal(code, 0, stdout + stderr);
+}, ["pytest"]);
 
 scenario("init, sweep, try --save and run make a campaign with no file edited by hand", async (project) => {
   project.write(LIMIT_PROJECT);

@@ -34,6 +34,7 @@ scenario("try tells each ending plainly, with its exit code", async (project) =>
 
   const loop = { test: command("sh", ["-c", "grep -q '<=' src/limit.js && sleep 60; true"], { timeoutSeconds: 2 }) };
   const hung = await attempt(project, OFF_BY_ONE, loop);
+  assert.equal(hung.description, "In src/limit.js, size < limit becomes size <= limit");
   assert.deepEqual([hung.outcome, hung.verdict], ["unnoticed", "timed-out"]);
 
   project.write({ "src/limit.js": LIMIT.replace("return", "return true ||") });

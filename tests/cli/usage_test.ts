@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { COMMANDS } from "../../src/launch/commands.ts";
 import { statusLine } from "../../src/report/terminal/progress.ts";
 import { aCase, breakState, CHECK_STATE, prints, sh, swap } from "../support/campaigns.ts";
-import { assertRefused, digest, heni, scenario } from "../support/project.ts";
+import { assertRefused, assertVerdicts, digest, heni, scenario } from "../support/project.ts";
 
 const seed = (project, cases = [breakState("a")], test = sh(CHECK_STATE)) =>
   project.write({ state: "sound\nremark\n" }).manifest({ commands: { test }, cases });
@@ -29,7 +29,11 @@ scenario("a bad command line is refused by name, and nothing is written", async 
     [["run", "--tag", "y"], "nothing is selected"],
     [["run", "--output", "state"], "exists already"],
     [["run", "heni.json", "more"], '"more"'],
-    [["report"], "needs a DIRECTORY"],
+    [["run", "alpha"], "give --case alpha"],
+    [["run", "--jobs", "50%"], "must be a whole number"],
+    [["sweep", "--min-score", "0.8"], "is a percentage. Give 80, or 0.8%"],
+    [["merge"], "needs a DIRECTORY"],
+    [["report"], "There is no mutation-results here"],
     [["report", "."], "no report.json"],
     [["tests"], "names no tests"],
   ];
@@ -64,6 +68,21 @@ scenario("a case that is not caught shows its diff, both outcomes, its log and w
     "weak",
   ]);
 });
+
+scenario(
+  "report takes the latest run, or the page that a run names, and never an older run in silence",
+  async (project) => {
+    seed(project, [breakState("a"), breakState("b")]);
+    await project.heni(["run", "--case", "a"]);
+    const page = /Report: (.*)/.exec((await project.heni(["run", "--case", "b"])).stdout)[1];
+    for (const operands of [[], ["mutation-results"], [page]]) {
+      assertVerdicts(digest((await project.heni(["report", ...operands, "--json"])).stdout), { b: "caught" });
+    }
+    assertRefused(await project.heni(["report", "--format", "xml"]), 'There is no format "xml"');
+    fs.rmSync(project.path(join(page, "../report.json")));
+    assertRefused(await project.heni(["report"]), "The run did not finish");
+  },
+);
 
 scenario("under GitHub Actions a run annotates the edited line and writes a job summary", async (project) => {
   const summary = join(project.scratch, "summary.md");

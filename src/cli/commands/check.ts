@@ -1,6 +1,6 @@
 import { check } from "../../campaign/check.ts";
 import { Refusal } from "../../refusal.ts";
-import { inert, plural } from "../../report/terminal/style.ts";
+import { plural } from "../../report/terminal/style.ts";
 import { type CommandContext, loadCampaign } from "../command.ts";
 import { carryOut } from "../engine.ts";
 
@@ -11,10 +11,8 @@ async function execute(context: CommandContext): Promise<number> {
     error instanceof Refusal ? context.configPath : Promise.reject(error)
   );
   const result = await check(source, { cases: flags.case, tags: flags.tag, temporaryDirectory, signal });
-  for (const notice of result.notices) stderr.write(`${stderr.paint("yellow", "Note:")} ${inert(notice)}\n`);
-  for (const { caseId, message } of result.problems) {
-    stderr.write(`${stderr.paint("red", "error:")} ${caseId ? `case "${caseId}": ` : ""}${inert(message)}\n`);
-  }
+  for (const notice of result.notices) stderr.note(notice);
+  for (const { caseId, message } of result.problems) stderr.error(caseId ? `case "${caseId}": ${message}` : message);
   if (flags.json) stdout.writeJson(result);
   else if (result.ok) {
     stdout.write(

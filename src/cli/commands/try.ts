@@ -2,8 +2,7 @@ import { relative } from "node:path";
 import type { FaultSource, ObservedFailure, TryResult } from "../../../mod.ts";
 import { tryFault } from "../../authoring/mod.ts";
 import { brief } from "../../evidence/verdict/wording.ts";
-import { messageOf } from "../../refusal.ts";
-import { Refusal } from "../../refusal.ts";
+import { messageOf, Refusal } from "../../refusal.ts";
 import { inert, type Paint, plural } from "../../report/terminal/style.ts";
 import { diffLines } from "../../report/terminal/text.ts";
 import { type CommandContext, loadCampaign } from "../command.ts";
@@ -42,7 +41,7 @@ async function execute(context: CommandContext): Promise<number> {
       if (event.type === "phase") stderr.write(`${event.description}\n`);
     },
   });
-  for (const notice of result.notices) stderr.write(`${stderr.paint("yellow", "Note:")} ${inert(notice)}\n`);
+  for (const notice of result.notices) stderr.note(notice);
   if (flags.json) stdout.writeJson(result);
   else stdout.write(lines(result, flags.save, stdout.paint).join("\n") + "\n");
   if (result.saveError) throw new Refusal(`The fault was not saved. ${result.saveError}`);

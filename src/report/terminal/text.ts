@@ -1,6 +1,7 @@
 // The report as it is read in a terminal.
 import { dirname, join, relative } from "node:path";
 import { expectationLines, percent, placeOf, scoreLine, severityOf } from "../formats/wording.ts";
+import { PAGE } from "../output_directory.ts";
 import type { RenderContext } from "../render.ts";
 import type { CaseResult, Report, Verdict } from "../types.ts";
 import { duration, inert, type Paint, painter, plural, VERDICT_COLORS } from "./style.ts";
@@ -35,7 +36,7 @@ export function render(report: Report, { color }: RenderContext): string {
     notices.map((notice) => `${paint("yellow", "Note:")} ${inert(notice)}`),
     [
       ...summary(report, paint),
-      paint("dim", `Report: ${inert(pathOf(report.result.recovered ? "." : "report.html"))}`),
+      paint("dim", `Report: ${inert(pathOf(report.result.recovered ? "." : PAGE))}`),
     ],
   ];
   return blocks.filter((lines) => lines.length > 0).map((lines) => lines.join("\n") + "\n").join("\n");
