@@ -59,6 +59,11 @@ export function stagesOf(role: RoleEvidence | undefined): StageEvidence[] {
   return [role?.build, role?.test, role?.replay].filter((stage) => stage !== undefined);
 }
 
+/** The stages of both roles, and then of their repeats. */
+export function allStages(evidence: CaseEvidence): StageEvidence[] {
+  return [evidence, ...evidence.repeats ?? []].flatMap((round) => [round.baseline, round.candidate].flatMap(stagesOf));
+}
+
 export function exitedCleanly(stage: StageEvidence): boolean {
   return stage.exitCode === 0 && !stage.cutShort && stage.errors.length === 0;
 }

@@ -9,6 +9,9 @@ type RecordOf<K> = Extract<EvidenceRecord, { kind: K }>;
 
 class Breach extends Error {}
 
+/** A breach that a timeout or a signal would explain. */
+class CutOff extends Breach {}
+
 export function readEvidenceFile(path: string, identity: Identity): SuiteEvidence {
   const file = inspect(path);
   if (file?.isFile) {
@@ -22,34 +25,33 @@ export function readEvidence(bytes: Uint8Array, identity: Identity): SuiteEviden
   const reader = new Reader(identity);
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const decoder = new TextDecoder();
-  let [line, isCutOff] = [0, false];
+  let line = 0;
   try {
     for (let start = 0, end; start < buffer.length; start = end + 1) {
       end = buffer.indexOf(10, start);
-      isCutOff = end < 0;
-      if (isCutOff) end = buffer.length;
+      const isUnfinished = end < 0;
+      if (isUnfinished) end = buffer.length;
       line++;
       const text = decoder.decode(buffer.subarray(start, end));
-      if (text.trim() !== "") reader.add(parseRecord(text));
+      if (text.trim() !== "") reader.add(parseRecord(text, isUnfinished));
     }
-    isCutOff = true;
-    if (!reader.isComplete) throw new Breach("it ends with no `complete` record");
+    if (!reader.isComplete) throw new CutOff("it ends with no `complete` record");
   } catch (error) {
     if (!(error instanceof Breach)) throw error;
     reader.evidence.problems.push({
-      kind: isCutOff ? "protocol" : "breach",
+      kind: error instanceof CutOff ? "protocol" : "breach",
       message: `The evidence breaks heni-v1 at line ${line}: ${error.message}.`,
     });
   }
   return reader.evidence;
 }
 
-function parseRecord(text: string): EvidenceRecord {
+function parseRecord(text: string, isUnfinished: boolean): EvidenceRecord {
   let value;
   try {
     value = JSON.parse(text);
   } catch {
-    throw new Breach("it is not JSON");
+    throw isUnfinished ? new CutOff("it ends in the middle of a record") : new Breach("it is not JSON");
   }
   const { data, error } = evidenceRecordSchema.safeParse(value);
   if (data) return data;

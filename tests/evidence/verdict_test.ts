@@ -1,37 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "npm:fast-check@4.11.0";
-import { narrow } from "../../src/evidence/narrow.ts";
-import { numberRepeats, possibleNames, testId } from "../../src/evidence/test_id.ts";
 import { judge } from "../../src/evidence/verdict/judge.ts";
-
-const stage = (more = {}) => ({
-  exitCode: 0,
-  signal: null,
-  durationMs: 1,
-  errors: [],
-  witnessed: [],
-  tail: "",
-  limits: { timeoutMs: 1000, memoryMb: 100 },
-  peakMb: 0,
-  ...more,
-});
-const pass = (id) => ({ id, status: "passed" });
-const fail = (id, kind = "assertion", type = "AssertionError", message = "1 is not 2") => (
-  { id, status: "failed", failure: { kind, type, message } }
-);
-const ran = (tests, more = {}, problems = []) =>
-  stage({ exitCode: tests.some(({ status }) => status === "failed") ? 1 : 0, suite: { tests, problems }, ...more });
-const named = (more = {}) => ({ kind: "named-tests", failures: ["a"], replayRequired: false, ...more });
-const GREEN = ran([pass("a"), pass("b")]);
-const evidence = (claim, test, baseline = GREEN, more = {}) => ({
-  claim,
-  errors: [],
-  editedOriginals: ["/checkout/x.js"],
-  baseline: { errors: [], test: baseline },
-  candidate: { errors: [], test },
-  ...more,
-});
-const verdict = (...args) => judge(evidence(...args)).verdict;
+import { evidence, fail, GREEN, named, pass, ran, stage, verdict } from "./support.ts";
 
 Deno.test("a further failed test is a wrong failure", () => {
   assert.equal(verdict(named(), ran([fail("a"), pass("b")])), "caught");
@@ -153,13 +123,6 @@ Deno.test("a generated fault may be unreached, run away, or be caught by a plain
   assert.equal(verdict({ ...claim, named: false }, stage({ exitCode: 1 }), stage()), "caught");
 });
 
-Deno.test("a test that nobody asked for is not judged, nor the exit code that it causes", () => {
-  const { suite } = ran([pass("a"), fail("b")]);
-  const narrowed = narrow(suite, 1, ({ id }) => id === "a");
-  assert.deepEqual([narrowed.exitCode, narrowed.suite.tests], [0, [pass("a")]]);
-  assert.equal(narrow({ ...suite, problems: [{ kind: "stray", message: "" }] }, 1, ({ id }) => id === "a").exitCode, 1);
-});
-
 Deno.test("property: named tests are caught exactly when everything is as declared", () => {
   const rarely = (usual, ...others) =>
     fc.oneof({ arbitrary: fc.constant(usual), weight: 12 }, fc.constantFrom(...others));
@@ -202,18 +165,4 @@ Deno.test("property: named tests are caught exactly when everything is as declar
     { seed: 11, numRuns: 5000 },
   );
   assert.ok(detections > 500);
-});
-
-Deno.test("property: an ID leads back to its names, and repeats get IDs of their own", () => {
-  const name = fc.string({ unit: fc.constantFrom("a", "/", "~", "0", "1", "2"), maxLength: 4 });
-  fc.assert(
-    fc.property(fc.array(name, { minLength: 1, maxLength: 30 }), (names) => {
-      const tests = numberRepeats(names.map((each) => ({ id: testId("f", each), each })));
-      assert.equal(new Set(tests.map(({ id }) => id)).size, names.length);
-      for (const { id, each } of tests) {
-        assert.ok(possibleNames(id.split("/").slice(1)).some(([found]) => found === each));
-      }
-    }),
-    { seed: 12, numRuns: 1000 },
-  );
 });

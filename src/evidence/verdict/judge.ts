@@ -1,18 +1,25 @@
 // The verdict function: the only code that names a verdict. It is pure, and the first row that applies wins.
 import type { CaseResult, Verdict } from "../../report/types.ts";
 import {
+  allStages,
   type CaseEvidence,
   executedIds,
   exitedCleanly,
   failedTests,
   type RoleEvidence,
   type StageEvidence,
-  stagesOf,
 } from "../case_evidence.ts";
 import { type Claim, detectionOf, isBuildRejection } from "../expectation.ts";
 import type { TestResult } from "../suite_evidence.ts";
 import { baselineFailure, missingTests } from "./baseline.ts";
-import { crashMismatch, namedMismatch, replayMismatch, vanishedTests, witnessMismatch } from "./mismatch.ts";
+import {
+  crashMismatch,
+  frameworkTimeout,
+  namedMismatch,
+  replayMismatch,
+  vanishedTests,
+  witnessMismatch,
+} from "./mismatch.ts";
 import { trustErrors } from "./trust.ts";
 import { brief, ending, errorText, type Finding, list, withOutput } from "./wording.ts";
 
@@ -39,8 +46,7 @@ export function judge(evidence: CaseEvidence): Judgement {
   const errors = trustErrors(evidence);
   if (errors.length > 0) return distrusted(errors);
 
-  const stages = [evidence, ...repeats].flatMap((round) => [...stagesOf(round.baseline), ...stagesOf(round.candidate)]);
-  if (!baseline || stages.some((stage) => stage.cutShort === "cancelled")) return STOPPED;
+  if (!baseline || allStages(evidence).some((stage) => stage.cutShort === "cancelled")) return STOPPED;
   const failure = baselineFailure(baseline, claim);
   if (failure) {
     return as("not-run", {
@@ -92,7 +98,7 @@ function judgeCandidate(evidence: CaseEvidence, baseline: RoleEvidence, candidat
     });
   }
 
-  if (build && isBuildRejection(claim) && (claim.kind === "build-rejection" || claim.kind === "diagnostic")) {
+  if (build && "outputContains" in claim && isBuildRejection(claim)) {
     if (exitedCleanly(build)) return survived(evidence, candidate, "The build passed with the fault in place.");
     const mismatch = witnessMismatch(claim, build, baseline.build);
     return mismatch
@@ -204,10 +210,7 @@ function hangOf(candidate: RoleEvidence, claim: Claim, baseline: RoleEvidence): 
   if (build?.cutShort === "timeout") return `The build ${ending(build)}.`;
   if (test?.cutShort === "timeout") return `The test command ${ending(test)}.`;
   if (claim.kind === "generated" && catchingTest(baseline, candidate)) return undefined;
-  const slow = failedTests(test).find(({ failure }) => failure?.kind === "timeout");
-  if (slow) return `The framework's own timeout fired in ${slow.id}.`;
-  const problem = test?.suite?.problems.find(({ kind }) => kind === "timeout");
-  return problem && `The framework's own timeout fired: ${brief(problem.message, 1)}`;
+  return frameworkTimeout(test);
 }
 
 function survived({ editedOriginals }: CaseEvidence, candidate: RoleEvidence, reason: string): Judgement {

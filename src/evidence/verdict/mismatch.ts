@@ -2,10 +2,12 @@
 import type { Expectation } from "../../manifest/types.ts";
 import { signalName } from "../../process/signals.ts";
 import { executedIds, failedTests, type RoleEvidence, type StageEvidence } from "../case_evidence.ts";
-import type { TestResult } from "../suite_evidence.ts";
+import type { TestFailure, TestResult } from "../suite_evidence.ts";
 import { brief, ending, errorText, type Finding, list, withOutput } from "./wording.ts";
 
 type Expected<K> = Extract<Expectation, { kind: K }>;
+
+const UNEXPLAINED: TestFailure = { kind: "error", type: "", message: "" };
 
 const quoted = JSON.stringify;
 const sameSet = (a: string[], b: string[]) => new Set(a).symmetricDifference(new Set(b)).size === 0;
@@ -93,11 +95,11 @@ export function namedMismatch(expected: Expected<"named-tests">, stage: StageEvi
 }
 
 function mannerMismatch({ throws, message }: Expected<"named-tests">, failed: TestResult[]): Finding | undefined {
-  const isDeclaredError = ({ failure }: TestResult) =>
-    throws !== undefined && `${failure?.type}: ${failure?.message}`.includes(throws);
-  for (const test of failed) {
-    const { id, failure = { kind: "error", type: "", message: "" } } = test;
-    if (failure.kind === "error" && !isDeclaredError(test)) {
+  const failures = failed.map(({ id, failure = UNEXPLAINED }) => ({ id, ...failure }));
+  const isDeclaredError = (failure: TestFailure) =>
+    throws !== undefined && `${failure.type}: ${failure.message}`.includes(throws);
+  for (const { id, ...failure } of failures) {
+    if (failure.kind === "error" && !isDeclaredError(failure)) {
       return {
         reason: `${id} failed by an error, not by an assertion: ${errorText(failure)}`,
         advice: `If that error is the point, declare { throws: ${
@@ -112,13 +114,20 @@ function mannerMismatch({ throws, message }: Expected<"named-tests">, failed: Te
       };
     }
   }
-  if (throws === undefined || failed.some(isDeclaredError)) return undefined;
+  if (throws === undefined || failures.some(isDeclaredError)) return undefined;
+  const [first] = failures;
   return {
-    reason: `${failed[0].id} failed by an assertion, not by an error with ${quoted(throws)}: ${
-      errorText(failed[0].failure!)
-    }`,
+    reason: `${first.id} failed by an assertion, not by an error with ${quoted(throws)}: ${errorText(first)}`,
     advice: "If this is the failure that you meant, remove throws.",
   };
+}
+
+/** Says so if the framework's own time limit fired. */
+export function frameworkTimeout(stage: StageEvidence | undefined): string | undefined {
+  const slow = failedTests(stage).find(({ failure }) => failure?.kind === "timeout");
+  if (slow) return `The framework's own timeout fired in ${slow.id}.`;
+  const problem = stage?.suite?.problems.find(({ kind }) => kind === "timeout");
+  return problem && `The framework's own timeout fired: ${brief(problem.message, 1)}`;
 }
 
 /** A failure that stopped other tests from running may be hiding theirs. */
@@ -147,6 +156,8 @@ export function replayMismatch(expected: Expected<"named-tests">, { test, replay
   }
   if (!replay) return mismatch("The failure was not replayed.");
   if (replay.cutShort || replay.signal) return mismatch(`The replay ${ending(replay)}.`);
+  const hang = frameworkTimeout(replay);
+  if (hang) return mismatch(`In the replay: ${hang}`);
   if (failedTests(replay).length === 0) return mismatch(`Replaying the token ${quoted(record.token)} failed no test.`);
   const other = replay.suite?.problems[0]?.message ?? namedMismatch(expected, replay)?.reason;
   if (other) return mismatch(`In the replay: ${brief(other)}`);

@@ -1,5 +1,12 @@
 // Whether the evidence can be believed at all.
-import { type CaseEvidence, failedTests, type RoleEvidence, type StageEvidence, stagesOf } from "../case_evidence.ts";
+import {
+  allStages,
+  type CaseEvidence,
+  failedTests,
+  type RoleEvidence,
+  type StageEvidence,
+  stagesOf,
+} from "../case_evidence.ts";
 import { brief, ending, errorText, list } from "./wording.ts";
 
 /** Every reason to distrust a case's evidence, the primary one first. */
@@ -11,7 +18,7 @@ export function trustErrors(evidence: CaseEvidence): string[] {
       // Nothing was declared for a generated fault, so a hook that it breaks has noticed it.
       ...roleErrors(round.candidate, "candidate", evidence.claim.kind !== "generated"),
     ]),
-    ...producerErrors(evidence),
+    ...producerErrors(allStages(evidence), evidence.requiredProducer),
     ...repeats.flatMap((repeat) => [
       ...disagreement(baseline, repeat.baseline, "baseline", false),
       ...disagreement(candidate, repeat.candidate, "candidate", evidence.claim.kind === "generated"),
@@ -41,10 +48,8 @@ function roleErrors(role: RoleEvidence | undefined, name: string, hooksCount: bo
   return [...role?.errors ?? [], ...stagesOf(role).flatMap(stageErrors)].map((error) => `In the ${name}: ${error}`);
 }
 
-function producerErrors({ baseline, candidate, requiredProducer }: CaseEvidence): string[] {
-  const versions = [...stagesOf(baseline), ...stagesOf(candidate)].flatMap((stage) =>
-    stage.suite?.producerVersion ?? []
-  );
+function producerErrors(stages: StageEvidence[], requiredProducer: string | undefined): string[] {
+  const versions = stages.flatMap((stage) => stage.suite?.producerVersion ?? []);
   const expected = requiredProducer ?? versions[0];
   const source = requiredProducer === undefined ? "the baseline's came from" : "execution.baselineReuse.adapter says";
   return versions.filter((version) => version !== expected).map((version) =>
