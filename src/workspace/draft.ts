@@ -12,6 +12,8 @@ export interface Change {
   before?: Uint8Array;
   /** Absent for a deleted file. */
   after?: Uint8Array;
+  /** The mode of a new file, where a patch states one or takes the file from another. */
+  mode?: number;
 }
 
 export interface Source {
@@ -36,18 +38,19 @@ export function typedView(rawText: string): string {
 
 /** The source as the edits so far have left it. */
 export class Draft {
-  readonly #files = new Map<string, { before?: Buffer; text?: string }>();
+  readonly #files = new Map<string, { before?: Buffer; text?: string; mode?: number }>();
 
   constructor(readonly source: Source) {}
 
   #open(given: string) {
     const path = normalize(given);
     if (/^(\/|\.\.(\/|$))/.test(path)) throw new InvalidEdit(`${given} is outside the source root.`);
-    if (path.endsWith("/")) throw new InvalidEdit(`${given} is not a file's path.`);
+    if (path === "." || path.endsWith("/")) throw new InvalidEdit(`${given} is not a file's path.`);
     if (!this.#files.has(path)) {
       const found = this.source.find(path);
       if (found.kind === "barred") throw new InvalidEdit(`${given} cannot be edited: ${found.why}.`);
-      this.#files.set(path, found.kind === "file" ? { before: found.bytes, text: found.bytes.toString("latin1") } : {});
+      const { bytes, mode } = found.kind === "file" ? found : {};
+      this.#files.set(path, { before: bytes, text: bytes?.toString("latin1"), mode });
     }
     return this.#files.get(path)!;
   }
@@ -62,26 +65,31 @@ export class Draft {
     throw new InvalidEdit(`There is no file ${path}, or the snapshot leaves it out.`);
   }
 
+  modeOf(path: string): number | undefined {
+    return this.#open(path).mode;
+  }
+
   /** `undefined` deletes the file. */
   write(path: string, text: string | undefined): void {
     this.#open(path).text = text;
   }
 
-  create(path: string, text: string): void {
+  create(path: string, text: string, mode?: number): void {
     const full = normalize(path);
     const clash = (other: string) => other.startsWith(full + "/") || (dirname(full) + "/").startsWith(other + "/");
     const taken = this.exists(path) ||
       this.#files.entries().some(([other, file]) => file.text !== undefined && clash(other));
     if (taken) throw new InvalidEdit(`${path} cannot be created, since something is there already.`);
-    this.write(path, text);
+    Object.assign(this.#open(path), { text, mode });
   }
 
   changes(): Change[] {
     return [...this.#files].filter(([, { before, text }]) => text !== before?.toString("latin1"))
-      .map(([path, { before, text }]) => ({
+      .map(([path, { before, text, mode }]) => ({
         path,
         before,
         after: text === undefined ? text : Buffer.from(text, "latin1"),
+        mode: before ? undefined : mode,
       }));
   }
 }

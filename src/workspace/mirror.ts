@@ -190,10 +190,10 @@ export class Mirror {
   }
 
   /** Writes a fault's bytes, over `entry` if the file is the snapshot's. */
-  async overwrite(path: string, bytes: Uint8Array, entry: FileEntry | undefined): Promise<void> {
+  async overwrite(path: string, bytes: Uint8Array, entry: FileEntry | undefined, mode = 0o644): Promise<void> {
     const found = inspect(this.#at(path));
     if (found && !isWritableInPlace(found)) await removeTree(this.#at(path));
-    writeFile(this.#at(path), [bytes], entry?.mode ?? 0o644, this.#nextDate(path, entry?.modifiedMs ?? 0, found));
+    writeFile(this.#at(path), [bytes], entry?.mode ?? mode, this.#nextDate(path, entry?.modifiedMs ?? 0, found));
   }
 
   /** Tools that compare dates, some by whole seconds, must see every write. */

@@ -5,7 +5,10 @@ import type { Pack } from "./pack.ts";
 import type { Surroundings } from "./surroundings.ts";
 
 /** What an edit finds at a path from the source root. */
-export type Found = { kind: "file"; bytes: Buffer } | { kind: "nothing" } | { kind: "barred"; why: string };
+export type Found = { kind: "file"; bytes: Buffer; mode?: number } | { kind: "nothing" } | {
+  kind: "barred";
+  why: string;
+};
 
 /** The working tree as it was at one moment. Every workspace of a run is made from it. */
 export class Snapshot implements Disposable {
@@ -36,7 +39,9 @@ export class Snapshot implements Disposable {
     const entry = deepestEntry(this.tree, full);
     if (path.split("/").includes("node_modules")) return { kind: "barred", why: "it is in node_modules" };
     if (path.split("/").includes(".git")) return { kind: "barred", why: "it is in .git" };
-    if (entry.kind === "file" && entry.path === full) return { kind: "file", bytes: this.pack.read(entry) };
+    if (entry.kind === "file" && entry.path === full) {
+      return { kind: "file", bytes: this.pack.read(entry), mode: entry.mode };
+    }
     if (entry.kind === "directory" && entry.path !== full) return { kind: "nothing" };
     const what = { file: "a file", directory: "a directory", link: "a link", package: "", environment: "installed" };
     return { kind: "barred", why: `${relative(this.rootPath, entry.path) || "."} is ${what[entry.kind]}` };

@@ -115,7 +115,7 @@ export class Workspace {
 
   /** Writes a fault into the restored copy. */
   async apply(changes: readonly Change[]): Promise<void> {
-    for (const { path, after } of changes) {
+    for (const { path, after, mode } of changes) {
       const full = this.#fromBase(path);
       const found = deepestEntry(this.snapshot.tree, full);
       const entry = found.path === full ? found as FileEntry : undefined;
@@ -126,7 +126,7 @@ export class Workspace {
       if (after === undefined) await removeTree(join(this.root, path));
       else {
         if (!entry) Deno.mkdirSync(dirname(join(this.root, path)), { recursive: true });
-        await this.#mirror.overwrite(full, after, entry);
+        await this.#mirror.overwrite(full, after, entry, mode);
       }
     }
   }

@@ -105,6 +105,14 @@ scenario("a link that leaves the root is refused with its cure, and no edit pass
   assert.match(resolveEdits([swap("node_modules/x/a", "one", "two")], snapshot).invalid, /in node_modules/);
 });
 
+scenario("a script that a patch renames can still be run", async (project) => {
+  using snapshot = await snapshotOf(project.write({ old: "#!/bin/sh" }));
+  const workspace = await workspaceOf(project, snapshot);
+  const content = "diff --git a/old b/new\nrename from old\nrename to new\n";
+  await workspace.apply(resolveEdits([{ kind: "patch", content }], snapshot).changes);
+  assert.deepEqual(contents(workspace.root), [["new", fs.statSync(project.path("old")).mode, "#!/bin/sh"]]);
+});
+
 scenario("caches are left out unless included by name, and special files with a notice", async (project) => {
   const paths = [
     "src/a.ts",
