@@ -1,5 +1,6 @@
 import process from "node:process";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { StallWatch } from "../js/isolation/stall_watch.ts";
 import { StateGuard } from "../js/isolation/state_guard.ts";
 import { TimerTracker } from "../js/isolation/timer_tracker.ts";
 import type { HostReply, HostRequest } from "../js/protocol.ts";
@@ -26,6 +27,7 @@ export class WarmSuite {
   readonly #runner: FileRunner;
   readonly #transforms = new TransformCache();
   readonly #timers = new TimerTracker();
+  readonly #stalls = new StallWatch(/_makeTimeoutMessage/);
   readonly #guard: StateGuard;
 
   constructor(suite: TestFile[], globalConfig: GlobalConfig) {
@@ -55,7 +57,7 @@ export class WarmSuite {
     const hookFailure = (error: unknown): HostReply => ({ exitCode: 1, refused: `A global hook failed: ${error}` });
     const setupFailure = await hooks.run("globalSetup").catch(hookFailure);
     if (setupFailure) return setupFailure;
-    await this.#runFiles(files, request.environment);
+    await this.#stalls.during(request, () => this.#runFiles(files, request.environment));
     const teardownFailure = await hooks.run("globalTeardown").catch(hookFailure);
     if (teardownFailure) return teardownFailure;
     hooks.forgetModules();

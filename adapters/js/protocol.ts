@@ -83,5 +83,7 @@ export type RunEvent =
   /** Reach points that ran outside any test. */
   | { type: "reached"; points: number[] }
   | { type: "loaded-from-checkout"; path: string }
+  /** The framework's time limit was fired early, since nothing else could have happened before it. */
+  | { type: "stalled" }
   /** Without it the run counts as cut off. */
   | { type: "end" };

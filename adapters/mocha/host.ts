@@ -5,6 +5,7 @@ import process from "node:process";
 import { isModuleNamespaceObject } from "node:util/types";
 import { isTransformer, splitPreloads, whyNotWarm } from "../js/isolation/preloads.ts";
 import { ReusedProcess } from "../js/isolation/reused_process.ts";
+import { StallWatch } from "../js/isolation/stall_watch.ts";
 import type { HostReply, HostRequest } from "../js/protocol.ts";
 import { serve } from "../js/serve.ts";
 import { CommandLine } from "./command_line.ts";
@@ -54,6 +55,7 @@ let recorder: Recorder;
 traceUncaughtErrors(Mocha, () => recorder);
 const host = new ReusedProcess(preloads, files[0]);
 host.guard.guardLibrary(Mocha);
+const stalls = new StallWatch(/_timeoutError/);
 const checkChai = await keepChai(host.modules);
 
 /** The log shows failures alone: a line for each test would cost more than most tests do. */
@@ -95,10 +97,11 @@ serve(async (request): Promise<HostReply> => {
   if (request.changed.some((path) => configuration.has(path))) unfit ??= "Mocha's configuration changed";
   const refused = unfit ?? host.refusal(request);
   if (refused) return { exitCode: 1, refused };
-  const exitCode = await host.run(request, (exit) => {
-    process.on("exit", () => recorder.finish());
-    return runMocha(request, exit);
-  });
+  const exitCode = await stalls.during(request, () =>
+    host.run(request, (exit) => {
+      process.on("exit", () => recorder.finish());
+      return runMocha(request, exit);
+    }));
   checkChai();
   return { exitCode, spent: host.spent };
 });

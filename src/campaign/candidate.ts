@@ -99,7 +99,7 @@ export function leadingTo({ test }: Role, { suite }: RoleSpec): string[] {
 function ranOutOfTime(role: Role): boolean {
   const stages = stagesOf({ ...role, replay: undefined });
   const failed = failedTests(role.test);
-  return !role.ranAway &&
+  return !role.ranAway && !role.test?.suite?.stalled &&
     (stages.some(({ cutShort }) => cutShort === "timeout") ||
       (failed.length > 0 && failed.every(({ failure }) => failure?.kind === "timeout")));
 }

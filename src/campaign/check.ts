@@ -33,7 +33,11 @@ export async function check(
   source: CampaignSource = ".",
   options: ExecutionOptions & CaseFilter = {},
 ): Promise<CheckResult> {
-  const path = typeof source === "string" ? locateConfig(source) : "manifest" in source ? source.path : undefined;
+  const path = typeof source === "string"
+    ? locateConfig(source, options.directory)
+    : "manifest" in source
+    ? source.path
+    : undefined;
   const typing = path && !isManifestPath(path) ? typeErrors(path, options.signal) : undefined;
   const result: CheckResult = { ok: false, cases: 0, problems: [], notices: [] };
   const seen = new Set<string>();

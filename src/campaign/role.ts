@@ -26,6 +26,8 @@ export interface Role extends RoleEvidence {
 export interface Station {
   worker: Worker;
   lease: Lease;
+  /** Whoever sets this must verify the worker's workspace before believing a role. */
+  inHaste?: boolean;
 }
 
 export interface RoleSpec {
@@ -98,8 +100,8 @@ async function performStages(station: Station, spec: RoleSpec, role: Role): Prom
   const isCandidate = spec.role === "candidate";
   context.signal.throwIfAborted();
   if (spec.warmOnly && !spec.warm) return;
-  await workspace.restore(suite.retention);
   const changes = spec.changes(workspace);
+  await (station.inHaste ? workspace.restoreInHaste(suite.retention, changes) : workspace.restore(suite.retention));
   await workspace.apply(changes);
   await lease.reset(caseId, spec.role);
 

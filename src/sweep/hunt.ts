@@ -1,9 +1,8 @@
 // Looks for a test that catches one generated fault, quickest way first.
 import { join } from "node:path";
-import { hostVouches, leadingTo, runColdCandidate, runControl, runWarmCandidate } from "../campaign/candidate.ts";
+import { leadingTo, runColdCandidate, runControl, runWarmCandidate } from "../campaign/candidate.ts";
 import type { Role, RoleSpec, Station } from "../campaign/role.ts";
-import type { LiveHost } from "../campaign/worker.ts";
-import { passed } from "../evidence/case_evidence.ts";
+import { failedTests, passed } from "../evidence/case_evidence.ts";
 import { catchingTest } from "../evidence/verdict/judge.ts";
 import { inspect } from "../file_info.ts";
 import type { Change } from "../workspace/draft.ts";
@@ -26,7 +25,7 @@ export class Hunt {
   constructor(readonly spec: RoleSpec, readonly baseline: Role, readonly groups: TestGroup[]) {}
 
   /** The groups whose run the fault can change. */
-  reaching({ file, point }: Fault): TestGroup[] {
+  #reaching({ file, point }: Fault): TestGroup[] {
     // Instrumenting the copy shows nothing of a file that the tests load from the checkout.
     if (this.baseline.test?.suite?.loadedFromCheckout?.includes(file.original)) return this.groups;
     return this.groups.filter(({ points }) => points?.has(file.firstPoint + point) ?? true);
@@ -37,33 +36,18 @@ export class Hunt {
     return groups.flatMap(({ testsByPoint }) => testsByPoint.get(file.firstPoint + point) ?? []);
   }
 
-  /**
-   * The candidates of several reached faults. One run on unchanged source vouches for all their failures; if it does
-   * not, or their host is gone, each is run again with a check of its own.
-   */
-  async runBatch(station: Station, faults: Fault[]): Promise<Map<Fault, Role>> {
-    const { worker } = station;
-    const roles = new Map<Fault, Role>();
-    const postponed = new Map<Role, LiveHost>();
-    const postpone = (role: Role) => {
-      if (faults.length > 1 && worker.live && catchingTest(this.baseline, role)) postponed.set(role, worker.live);
-      return postponed.has(role);
-    };
-    for (const fault of faults) roles.set(fault, await this.run(station, fault, postpone));
-
-    const present = [...postponed.keys()].filter((role) => postponed.get(role) === worker.live);
-    if (present.length > 0) {
-      if (await hostVouches(station, this.spec, present)) present.forEach((role) => postponed.delete(role));
-      else await worker.endHost();
-    }
-    for (const [fault, role] of roles) if (postponed.has(role)) roles.set(fault, await this.run(station, fault));
-    return roles;
+  /** Whether a test failed in a way that decides the verdict, once a host has vouched for it. */
+  isDecisive(role: Role): boolean {
+    return catchingTest(this.baseline, role) !== undefined ||
+      failedTests(role.test).some(({ failure }) => failure?.kind === "timeout");
   }
 
-  async run(station: Station, fault: Fault, postpone?: (role: Role) => boolean): Promise<Role> {
-    const groups = this.reaching(fault);
+  /** `undefined` if no test reaches the fault. */
+  async run(station: Station, fault: Fault, postpone?: (role: Role) => boolean): Promise<Role | undefined> {
+    const groups = this.#reaching(fault);
+    if (groups.length === 0) return undefined;
     const [warm, cold] = [true, false].map((wanted) => groups.filter((group) => group.warm === wanted));
-    const isFinal = (role: Role) => role.ranAway || role.test?.cutShort || catchingTest(this.baseline, role);
+    const isFinal = (role: Role) => role.ranAway || role.test?.cutShort || this.isDecisive(role);
     const first = await this.#tryReachingTests(station, fault, warm, postpone);
     if (first && isFinal(first)) return first;
 
@@ -92,7 +76,7 @@ export class Hunt {
       (failing) => Boolean(this.#standsAlone.get(keyOf(failing)) && postpone?.(failing)),
     );
     if (!role) this.#standsAlone.set(ids.join("\0"), false);
-    else if (!role.ranAway && !role.test?.cutShort && catchingTest(this.baseline, role)) {
+    else if (!role.ranAway && !role.test?.cutShort && this.isDecisive(role)) {
       this.#standsAlone.set(keyOf(role), true);
     }
     return role;

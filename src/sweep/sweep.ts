@@ -4,7 +4,7 @@ import { conduct, releaseLease, repeatRoles } from "../campaign/conduct.ts";
 import type { Crew } from "../campaign/crew.ts";
 import type { ReportingOptions } from "../campaign/options.ts";
 import type { Recorder } from "../campaign/recorder.ts";
-import { performRole, type RoleSpec, type Station, UNCHANGED } from "../campaign/role.ts";
+import { performRole, type Role, type RoleSpec, type Station, UNCHANGED } from "../campaign/role.ts";
 import { takeShard } from "../campaign/select.ts";
 import { defaultChoice, type Suite } from "../campaign/suite.ts";
 import { type CaseEvidence, executedIds, passed } from "../evidence/case_evidence.ts";
@@ -12,14 +12,11 @@ import { type CampaignSource, load } from "../manifest/load.ts";
 import { Refusal } from "../refusal.ts";
 import type { CaseOutline } from "../report/schema.ts";
 import type { Report } from "../report/types.ts";
+import { huntInBatches } from "./batch.ts";
 import { type Fault, generateFaults, outlineOf, plainEdit } from "./faults.ts";
 import { Hunt } from "./hunt.ts";
 import { measureReach, wholeSuite } from "./reach.ts";
 import { findTargets } from "./targets.ts";
-
-const LARGEST_BATCH = 32;
-/** Results wait for their batch, so with a slow suite it is smaller: at worst it takes this long. */
-const BATCH_MS = 60_000;
 
 /** What `sweep` accepts. */
 export interface SweepOptions extends ReportingOptions {
@@ -66,14 +63,14 @@ export async function sweep(source?: CampaignSource, options: SweepOptions = {})
         generated: { ...generated!, replacement: secrets.mask(fault.replacement) },
       };
     };
-    const selection = faults.map(outline);
+    const outlines = new Map(faults.map((fault) => [fault, outline(fault)]));
     return {
       facts: { kind: "sweep", shard, minScore, sources },
-      selection,
+      selection: [...outlines.values()],
       notices: changed !== undefined && generated.length === 0
         ? [`No fault is on a line that changed since ${changed}, so there is nothing to run.`]
         : [],
-      carryOut: (crew, recorder) => judgeFaults(crew, recorder, suite, faults, selection, options),
+      carryOut: (crew, recorder) => judgeFaults(crew, recorder, suite, outlines, options),
     };
   });
 }
@@ -82,10 +79,10 @@ async function judgeFaults(
   crew: Crew,
   recorder: Recorder,
   suite: Suite,
-  faults: Fault[],
-  outlines: CaseOutline[],
+  outlines: Map<Fault, CaseOutline>,
   options: SweepOptions,
 ) {
+  const faults = [...outlines.keys()];
   if (faults.length === 0) return;
   const { context } = crew;
   const claim = { kind: "generated", named: suite.adapter !== undefined } as const;
@@ -113,49 +110,45 @@ async function judgeFaults(
     );
   }
 
-  const judgeBatch = async (station: Station, batch: number[]) => {
-    for (const index of batch) context.progress({ type: "case-start", caseId: faults[index].id });
-    const ready = station.lease.errors.length === 0 ? hunt : undefined;
-    const reached = batch.map((index) => faults[index]).filter((fault) => ready?.reaching(fault).length);
-    const candidates = await ready?.runBatch(station, reached);
-    for (const index of batch) {
-      const fault = faults[index];
-      const candidate = candidates?.get(fault);
-      const repeats = await repeatRoles(candidate && options.confirm, async () => (
-        {
-          baseline: await performRole(station, { ...spec, caseId: fault.id }),
-          candidate: await ready!.run(station, fault),
-        }
-      ));
-      const evidence: CaseEvidence = {
-        claim,
-        baseline,
-        candidate,
-        repeats,
-        unreached: ready && !candidate,
-        reachingTests: ready?.reachingTests(fault),
-        editedOriginals: [fault.file.original],
-        errors: await releaseLease(station),
-      };
-      recorder.finishCase(outlines[index], evidence, [plainEdit(fault)], suite.key);
-    }
+  const finish = async (station: Station, fault: Fault, candidate: Role | undefined, wasHunted: boolean) => {
+    const repeats = await repeatRoles(candidate && options.confirm, async () => (
+      {
+        baseline: await performRole(station, { ...spec, caseId: fault.id }),
+        candidate: await hunt!.run(station, fault),
+      }
+    ));
+    const evidence: CaseEvidence = {
+      claim,
+      baseline,
+      candidate,
+      repeats,
+      unreached: wasHunted && !candidate,
+      reachingTests: candidate && passed(candidate) ? hunt!.reachingTests(fault) : undefined,
+      editedOriginals: [fault.file.original],
+      errors: await releaseLease(station),
+    };
+    recorder.finishCase(outlines.get(fault)!, evidence, [plainEdit(fault)], suite.key);
   };
-  // A case's resources are its own, and only a warm host has a check to share.
-  const largest = suite.resources.length === 0 && baseline.test?.warm
-    ? Math.ceil(BATCH_MS / (baseline.test.durationMs + 1))
-    : 1;
-  await crew.run(
-    batchesOf(faults.length, Math.min(largest, LARGEST_BATCH), crew.size)
-      .map((batch) => ({ suite, caseId: faults[batch[0]].id, run: (station) => judgeBatch(station, batch) })),
-  );
-}
-
-/** Runs of indexes that get shorter towards the end, so that the workers finish together. */
-function batchesOf(count: number, largest: number, workers: number): number[][] {
-  const batches = [];
-  for (let next = 0; next < count;) {
-    const length = Math.min(largest, Math.ceil((count - next) / (3 * workers)));
-    batches.push(Array.from({ length }, () => next++));
+  const judgeShare = async (station: Station, share: Iterable<Fault>) => {
+    if (!hunt || station.lease.errors.length > 0) {
+      for (const fault of share) await finish(station, fault, undefined, false);
+      return;
+    }
+    for await (const [fault, role] of huntInBatches(hunt, station, share)) await finish(station, fault, role, true);
+  };
+  function* started(share: Fault[]): Generator<Fault> {
+    for (const fault of share) {
+      if (context.signal.aborted) return;
+      context.progress({ type: "case-start", caseId: fault.id });
+      yield fault;
+    }
   }
-  return batches;
+
+  // A case's resources are its own; otherwise all workers draw from one queue.
+  const queue = started(faults);
+  await crew.run((suite.resources.length > 0 ? faults : faults.slice(0, crew.size)).map((first) => ({
+    suite,
+    caseId: first.id,
+    run: (station) => judgeShare(station, suite.resources.length > 0 ? started([first]) : queue),
+  })));
 }

@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { basename, dirname } from "node:path";
 import { setImmediate as pause } from "node:timers/promises";
 import { inspect } from "../file_info.ts";
 import { runScript, shellWord } from "../process/tool.ts";
@@ -6,9 +7,13 @@ import { childPath, type DirectoryEntry, type Entry, type FileEntry, type Instal
 import { type Link, removeTree } from "./files.ts";
 import type { InstalledLayer } from "./installed.ts";
 import type { Snapshot } from "./snapshot.ts";
+import { isInside } from "./surroundings.ts";
+import { findSuspects, type Suspects } from "./suspects.ts";
 
 /** A change within this long of a ctime may not move it: Deno gives whole seconds, of a clock that lags a little. */
 const CLOCK_GRAIN_MS = 1025;
+/** Below this, starting `find` costs more than it saves. */
+const MANY_ENTRIES = 1500;
 
 /** What `lstat` said when the entry was last known to be right. */
 interface Stamp {
@@ -25,15 +30,22 @@ function isSettled({ round, changedMs }: Stamp): boolean {
 }
 
 /** Paths, from the base, that a restore must leave alone. */
-export interface Spared {
-  has(path: string): boolean;
-  leadsThrough(directory: string): boolean;
+export class Spared extends Set<string> {
+  leadsThrough(directory: string): boolean {
+    return this.values().some((path) => isInside(path, directory));
+  }
 }
 
 /** Keeps a directory equal to a snapshot. Restoring goes by `lstat`, since removing and copying a tree is far slower. */
 export class Mirror {
   /** The paths that were written or removed, from the base, for the owner to read and clear. */
   readonly touched = new Set<string>();
+  /** How often a restore has met a change that was not Heni's own. */
+  strayCount = 0;
+  /** The files that hold a fault or lack one, each with the inode that it then got. */
+  readonly #edited = new Map<FileEntry, number | undefined>();
+  /** The paths whose stamps were dropped since the last restore; `undefined` if too many were. */
+  #distrusted: string[] | undefined;
   readonly #stamps = new Map<Entry, Stamp>();
   /** The last date of each file that was written after the first copy. */
   readonly #dates = new Map<string, number>();
@@ -48,6 +60,8 @@ export class Mirror {
     readonly snapshot: Snapshot,
     readonly base: string,
     readonly installed: InstalledLayer,
+    /** A file outside the copy, dated before any change that the last restore did not see. */
+    readonly marker: string,
     readonly signal?: AbortSignal,
   ) {}
 
@@ -57,8 +71,9 @@ export class Mirror {
 
   async restore(spared: Spared): Promise<void> {
     const dirty = this.#isFirstCopy ? new Set<Entry>() : await this.installed.changedEntries();
-    for (const entry of dirty) this.#stamps.delete(entry);
-    await this.#restore(this.snapshot.tree, spared);
+    for (const entry of dirty) this.#distrust(entry);
+    this.strayCount += dirty.size;
+    await this.#restore(this.snapshot.tree, spared, await this.#suspects(spared));
     await this.installed.lay(this.#installed, this.#links);
     for (const entry of this.#installed) this.#stamp(entry);
     for (const entry of this.#laidDirectories) {
@@ -68,17 +83,48 @@ export class Mirror {
       this.#stamp(entry);
     }
     [this.#links, this.#installed, this.#laidDirectories, this.#isFirstCopy] = [[], [], [], false];
+    this.#edited.clear();
+    this.#distrusted = [];
+    if (this.#stamps.size >= MANY_ENTRIES) writeFile(this.marker, [], 0o600, Date.now() - CLOCK_GRAIN_MS);
+    else this.#distrusted = undefined;
+    this.#endRound();
+  }
+
+  /** Undoes Heni's own edits, but for those to be written over, and looks at nothing else. False if it cannot. */
+  undoEdits(except: string[]): boolean {
+    for (const [entry, inode] of this.#edited) {
+      const found = inspect(this.#at(entry.path));
+      if (!found || found.ino !== inode || !isWritableInPlace(found)) return false;
+      if (except.includes(entry.path)) continue;
+      this.#write(entry, found);
+      this.#edited.delete(entry);
+    }
+    this.#endRound();
+    return true;
+  }
+
+  #endRound(): void {
     this.#round.endedMs = Date.now();
     this.#round = { endedMs: 0 };
   }
 
+  /** `undefined` if every entry must be looked at. */
+  async #suspects(spared: Spared): Promise<Suspects | undefined> {
+    if (!this.#distrusted) return undefined;
+    const closed = [...spared, ...this.snapshot.environments.map(({ path }) => path)];
+    const suspects = await findSuspects(this.base, this.marker, closed);
+    for (const path of this.#distrusted) suspects?.include(path);
+    return suspects;
+  }
+
   /** Makes the next restore write this entry again, whatever its stamp says. */
-  distrust(entry: Entry): void {
-    this.#stamps.delete(entry);
+  #distrust(entry: Entry): void {
+    if (this.#stamps.delete(entry)) this.#distrusted?.push(entry.path);
   }
 
   distrustDirectories(): void {
     for (const entry of this.#stamps.keys()) if (entry.kind === "directory") this.#stamps.delete(entry);
+    this.#distrusted = undefined;
   }
 
   #stamp(entry: Entry, info = Deno.lstatSync(this.#at(entry.path))): void {
@@ -110,12 +156,16 @@ export class Mirror {
     });
   }
 
-  async #restore(directory: DirectoryEntry, spared: Spared): Promise<void> {
+  async #restore(directory: DirectoryEntry, spared: Spared, suspects: Suspects | undefined): Promise<void> {
     const path = this.#at(directory.path);
     const info = inspect(path);
     if (!info?.isDirectory) return await this.#replace(directory);
-    const sameNames = this.#matchesStamp(directory, info) && isSettled(this.#stamps.get(directory)!) &&
-      !directory.oddlyNamed;
+    const stamp = this.#stamps.get(directory);
+    const isSame = this.#matchesStamp(directory, info);
+    if (stamp && !isSame) this.strayCount++;
+    // What is below a directory that was moved here keeps its dates.
+    if (stamp?.inode !== info.ino || basename(path) === "node_modules") suspects = undefined;
+    const sameNames = isSame && isSettled(stamp!) && !directory.oddlyNamed;
     if (!sameNames) {
       if ((info.mode! & 0o7777) !== (directory.mode | 0o700)) Deno.chmodSync(path, directory.mode | 0o700);
       if (!await this.#removeStrangers(directory.path, directory.children, spared)) {
@@ -124,16 +174,19 @@ export class Mirror {
       this.#laidDirectories.push(directory);
     }
     for (const entry of directory.children.values()) {
+      if (sameNames && suspects?.has(entry.path) === false) continue;
       const isKnown = this.#stamps.has(entry);
       // A link or a package cannot be swapped without a change to its directory.
       if (sameNames && (entry.kind === "link" || (isKnown && entry.kind !== "file" && entry.kind !== "directory"))) {
         continue;
       }
       if (spared.has(entry.path)) continue;
-      if (entry.kind === "directory") await this.#restore(entry, spared);
+      if (entry.kind === "directory") await this.#restore(entry, spared, suspects);
       else if (entry.kind === "file") {
         const found = inspect(this.#at(entry.path));
-        if (!this.#isIntact(entry, found)) await this.#rewrite(entry, found);
+        if (this.#isIntact(entry, found)) continue;
+        if (isKnown) this.strayCount++;
+        await this.#rewrite(entry, found);
       } else if (!this.#stands(entry)) await this.#replace(entry);
     }
   }
@@ -152,12 +205,14 @@ export class Mirror {
       if (known.has(name) || spared.has(path)) continue;
       if (name.includes("\uFFFD") && !inspect(this.#at(path))) return false;
       if (isDirectory && spared.leadsThrough(path) && await this.#removeStrangers(path, new Map(), spared)) continue;
+      this.strayCount++;
       await removeTree(this.#at(path));
     }
     return true;
   }
 
   async #replace(entry: Entry): Promise<void> {
+    if (!this.#isFirstCopy) this.strayCount++;
     await removeTree(this.#at(entry.path));
     await this.#lay(entry);
   }
@@ -189,11 +244,17 @@ export class Mirror {
     this.#stamp(entry, writeFile(this.#at(entry.path), this.snapshot.pack.chunks(entry), entry.mode, date));
   }
 
-  /** Writes a fault's bytes, over `entry` if the file is the snapshot's. */
-  async overwrite(path: string, bytes: Uint8Array, entry: FileEntry | undefined, mode = 0o644): Promise<void> {
+  /** Writes a fault's bytes, or with none removes the file. `entry` is given if the file is the snapshot's. */
+  async edit(path: string, bytes: Uint8Array | undefined, entry: FileEntry | undefined, mode = 0o644): Promise<void> {
+    if (entry) this.#distrust(entry);
+    if (entry) this.#edited.set(entry, undefined);
     const found = inspect(this.#at(path));
-    if (found && !isWritableInPlace(found)) await removeTree(this.#at(path));
-    writeFile(this.#at(path), [bytes], entry?.mode ?? mode, this.#nextDate(path, entry?.modifiedMs ?? 0, found));
+    if (found && !(bytes && isWritableInPlace(found))) await removeTree(this.#at(path));
+    if (!bytes) return;
+    if (!entry) Deno.mkdirSync(dirname(this.#at(path)), { recursive: true });
+    const date = this.#nextDate(path, entry?.modifiedMs ?? 0, found);
+    const { ino } = writeFile(this.#at(path), [bytes], entry?.mode ?? mode, date);
+    if (entry) this.#edited.set(entry, ino!);
   }
 
   /** Tools that compare dates, some by whole seconds, must see every write. */

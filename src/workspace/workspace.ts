@@ -5,7 +5,7 @@ import type { Change } from "./draft.ts";
 import { childPath, deepestEntry, type FileEntry } from "./entry.ts";
 import { emptyDirectory, removeTree } from "./files.ts";
 import { InstalledLayer, type Sharing } from "./installed.ts";
-import { Mirror, type Spared } from "./mirror.ts";
+import { Mirror, Spared } from "./mirror.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { isInside } from "./surroundings.ts";
 
@@ -40,6 +40,11 @@ export class Workspace {
   #created: string[] = [];
   #mustDiscard = false;
   #recordsReads: boolean | undefined;
+  /** How many restores in a row have found nothing of a command's to undo, and how many make haste worth trying. */
+  #cleanRestores = 0;
+  #cleanBeforeHaste = 2;
+  #hastyRestores = 0;
+  #mayHaveLeaked = false;
 
   constructor(readonly snapshot: Snapshot, readonly directory: string, sharing: Sharing, signal?: AbortSignal) {
     this.#base = join(directory, placeOfCopy(snapshot));
@@ -48,7 +53,7 @@ export class Workspace {
     this.scratch = join(directory, "scratch");
     for (const path of [dirname(this.#base), this.scratch]) Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
     const installed = new InstalledLayer(snapshot, this.#base, sharing, join(directory, "laid"), this.relocate);
-    this.#mirror = new Mirror(snapshot, this.#base, installed, signal);
+    this.#mirror = new Mirror(snapshot, this.#base, installed, join(directory, "restored"), signal);
   }
 
   /** This workspace's own version of an absolute path in the checkout, if it has one. */
@@ -61,6 +66,44 @@ export class Workspace {
 
   /** Undoes whatever the last role did, but for what `retention`'s owner keeps. */
   async restore(retention: Retention): Promise<void> {
+    const before = this.#mirror.strayCount;
+    await this.#restore(retention);
+    const isClean = this.#mirror.strayCount === before;
+    this.#cleanRestores = isClean ? this.#cleanRestores + 1 : 0;
+    if (!isClean && this.#hastyRestores > 0) {
+      this.#mayHaveLeaked = true;
+      this.#cleanBeforeHaste *= 8;
+    }
+    this.#hastyRestores = 0;
+  }
+
+  /**
+   * Where commands have so far changed nothing, this undoes only the last edits, in time that does not grow with the
+   * tree. Nothing that then runs may be believed until `verify` says so. `next` is about to be applied.
+   */
+  async restoreInHaste(retention: Retention, next: readonly Change[]): Promise<void> {
+    const mayHurry = this.#cleanRestores >= this.#cleanBeforeHaste && this.#created.length === 0 &&
+      retention.owner === this.#retention.owner && !this.#mustDiscard;
+    if (!mayHurry || !this.#mirror.undoEdits(next.map(({ path }) => this.#fromBase(path)))) {
+      return await this.restore(retention);
+    }
+    this.#hastyRestores++;
+    await emptyDirectory(this.temporary);
+  }
+
+  get needsVerifying(): boolean {
+    return this.#hastyRestores > 0 || this.#mayHaveLeaked;
+  }
+
+  /** Whether every role since the last call is sure to have had a clean copy. */
+  async verify(): Promise<boolean> {
+    if (this.#hastyRestores > 0) await this.restore(this.#retention);
+    const wasClean = !this.#mayHaveLeaked;
+    this.#mayHaveLeaked = false;
+    return wasClean;
+  }
+
+  async #restore(retention: Retention): Promise<void> {
     for (const path of this.#created.splice(0)) await removeTree(join(this.root, path));
     await emptyDirectory(this.temporary);
     if (retention.owner === this.#retention.owner && !this.#mustDiscard) {
@@ -80,11 +123,7 @@ export class Workspace {
   }
 
   #sparing(fromRoot: string[]): Spared {
-    const paths = fromRoot.map((path) => this.#fromBase(path));
-    return {
-      has: (path) => paths.includes(path),
-      leadsThrough: (directory) => paths.some((each) => isInside(each, directory)),
-    };
+    return new Spared(fromRoot.map((path) => this.#fromBase(path)));
   }
 
   #shelve({ owner, paths }: Retention): void {
@@ -119,15 +158,10 @@ export class Workspace {
       const full = this.#fromBase(path);
       const found = deepestEntry(this.snapshot.tree, full);
       const entry = found.path === full ? found as FileEntry : undefined;
-      if (entry) this.#mirror.distrust(entry);
-      else this.#created.push(path);
+      if (!entry) this.#created.push(path);
       // A restore does not look below a retained directory, so it could not undo this edit.
       if (this.#retention.paths.some((each) => isInside(path, each))) this.discardRetained();
-      if (after === undefined) await removeTree(join(this.root, path));
-      else {
-        if (!entry) Deno.mkdirSync(dirname(join(this.root, path)), { recursive: true });
-        await this.#mirror.overwrite(full, after, entry, mode);
-      }
+      await this.#mirror.edit(full, after, entry, mode);
     }
   }
 

@@ -72,6 +72,30 @@ scenario("property: whatever edits and commands do, a restore gives back the sna
   );
 });
 
+scenario("in a large tree, where only recent changes are looked at, a restore still misses none", async (project) => {
+  const areas = ["same", "gone", "new", "mode", "left", "right", "edited", "kept[1]"];
+  project.write(Object.fromEntries([
+    ...Array.from({ length: 1500 }, (_, index) => [`idle/${index}`, ""]),
+    ...areas.map((area) => [`in/${area}/a/b/file`, area]),
+    ["in/deep/node_modules/.package-lock.json", "{}"],
+  ]));
+  using snapshot = await snapshotOf(project);
+  const workspace = await workspaceOf(project, snapshot);
+  const retention = { owner: "build", paths: ["in/kept[1]/out"] };
+  await new Promise((wake) => setTimeout(wake, 1100));
+  await workspace.restore(retention);
+  await workspace.apply(
+    resolveEdits([swap("in/edited/a/b/file", "edited", "changed", { occurrences: 1 })], snapshot).changes,
+  );
+  const script = `cd in; cp -p same/a/b/file ../../old; printf SAME > same/a/b/file; touch -r ../../old same/a/b/file
+    rm gone/a/b/file; : > new/a/b/more; chmod 700 mode/a/b/file; mv left/a a; mv right/a left/a; mv a right/a
+    mkdir 'kept[1]/out' deep/node_modules/.cache`;
+  execFileSync("sh", ["-ec", script], { cwd: workspace.root });
+  await workspace.restore(retention);
+  fs.rmdirSync(join(workspace.root, retention.paths[0]));
+  assert.deepEqual(contents(workspace.root), contents(project.root));
+});
+
 scenario("the first copy is never dated in the future, and each later write is in a later second", async (project) => {
   project.write({ a: "one" });
   fs.utimesSync(project.path("a"), 4e9, 4e9);

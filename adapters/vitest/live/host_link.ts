@@ -16,6 +16,7 @@ export class HostLink {
   readonly #answers = new Map<string, unknown>();
   readonly #waiting = new Map<number, { resolve(result: FetchResult): void; reject(error: Error): void }>();
   #lastId = 0;
+  #unanswered = 0;
 
   receive({ id, result, error }: Extract<ToWorker, { heni: "fetched" }>): void {
     const { resolve, reject } = this.#waiting.get(id)!;
@@ -24,15 +25,25 @@ export class HostLink {
     else resolve(result!);
   }
 
-  /** Whether the tests left an import unfinished. */
+  /** Whether the host still owes an answer, as to an import. */
   get isWaiting(): boolean {
-    return this.#waiting.size > 0;
+    return this.#waiting.size + this.#unanswered > 0;
   }
 
   wrap(rpc: Rpc): Rpc {
+    const counted = (method: string) =>
+      typeof rpc[method] !== "function" ? rpc[method] : new Proxy(rpc[method], {
+        apply: (call, self, parameters) => {
+          const answer = Reflect.apply(call, self, parameters);
+          const settle = () => void this.#unanswered--;
+          this.#unanswered++;
+          Promise.resolve(answer).then(settle, settle);
+          return answer;
+        },
+      });
     const remembered = (method: string) => async (...parameters: unknown[]) => {
       const key = [method, ...parameters].join("\0");
-      return this.#answers.get(key) ?? this.#answers.set(key, await rpc[method](...parameters)).get(key);
+      return this.#answers.get(key) ?? this.#answers.set(key, await counted(method)(...parameters)).get(key);
     };
     const own: Rpc = {
       ...Object.fromEntries(UNSENT.map((method) => [method, () => Promise.resolve(null)])),
@@ -47,7 +58,7 @@ export class HostLink {
         return Promise.resolve();
       },
     };
-    return new Proxy(own, { get: (_, method: string) => Object.hasOwn(own, method) ? own[method] : rpc[method] });
+    return new Proxy(own, { get: (_, method: string) => Object.hasOwn(own, method) ? own[method] : counted(method) });
   }
 
   #fetch([url, importer, environment, options]: unknown[]): Promise<FetchResult> {

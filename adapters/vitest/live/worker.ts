@@ -10,6 +10,7 @@ import { familyOf } from "../../js/isolation/built_ins.ts";
 import { closeConnections, closeIdleConnections } from "../../js/isolation/connections.ts";
 import { ModuleReset } from "../../js/isolation/module_reset.ts";
 import { PropertySnapshot } from "../../js/isolation/property_snapshot.ts";
+import { StallWatch } from "../../js/isolation/stall_watch.ts";
 import { StateGuard } from "../../js/isolation/state_guard.ts";
 import type { WorkerGlobal, WorkerState } from "../types.ts";
 import { speedUpLoading } from "./fast_loading.ts";
@@ -45,6 +46,7 @@ const [workerApi, testApi]: [WorkerApi, TestApi] = await Promise.all([load("work
 globalThis.setTimeout = setTimeout;
 
 const link = new HostLink();
+const stalls = new StallWatch(/rejectTimeoutError/, () => link.isWaiting);
 let context: SetupContext;
 let isolation: Awaited<ReturnType<typeof prepare>> | undefined;
 let variables: Record<string, string | undefined> = {};
@@ -110,7 +112,7 @@ async function runTests(state: WorkerState, traces: unknown): Promise<void> {
   }
   // If anything here throws, the host ends this worker.
   const teardown = await workerApi.setupEnvironment(context);
-  await workerApi.runBaseTests("run", state, traces);
+  await stalls.during(plan, () => workerApi.runBaseTests("run", state, traces));
   await Promise.all(cleanups.map((cleanup) => cleanup()));
   closeIdleConnections();
   await nextTurn();
@@ -126,7 +128,9 @@ async function runTests(state: WorkerState, traces: unknown): Promise<void> {
     await nextTurn().then(nextTurn);
     restored = guard.restore();
   }
-  if (!restored || state.heniTimedOut || link.isWaiting || hasLoaderHooks) return post({ heni: "spent" });
+  // A test that timed out may still be running, unless it stalled.
+  const mayStillRun = state.heniTimedOut && !stalls.fired;
+  if (!restored || mayStillRun || link.isWaiting || hasLoaderHooks) return post({ heni: "spent" });
   forgetProperties();
   runner.evaluatedModules.clear();
   emit(plan, ...checkoutEvents(plan, modules.loaded()));

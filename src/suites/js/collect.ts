@@ -53,6 +53,7 @@ export function evidenceOf(events: RunEvent[], site: Site): SuiteEvidence {
     producerVersion: begin?.version,
     tests,
     problems,
+    stalled: all("stalled").length > 0,
     replays: fastCheckReplays(tests, site, all("test").map((event) => event.error?.stack)),
     reached: all("reached").flatMap((event) => event.points),
     loadedFromCheckout: all("loaded-from-checkout").map((event) => event.path),

@@ -4,6 +4,7 @@ import internals from "../../../adapters/js/isolation/internals.ts" with { type:
 import moduleReset from "../../../adapters/js/isolation/module_reset.ts" with { type: "text" };
 import processSnapshot from "../../../adapters/js/isolation/process_snapshot.ts" with { type: "text" };
 import propertySnapshot from "../../../adapters/js/isolation/property_snapshot.ts" with { type: "text" };
+import stallWatch from "../../../adapters/js/isolation/stall_watch.ts" with { type: "text" };
 import stateGuard from "../../../adapters/js/isolation/state_guard.ts" with { type: "text" };
 import textCache from "../../../adapters/js/isolation/text_cache.ts" with { type: "text" };
 import timerTracker from "../../../adapters/js/isolation/timer_tracker.ts" with { type: "text" };
@@ -19,6 +20,7 @@ export const ISOLATION_ASSETS: Assets = {
   "js/isolation/module_reset.ts": moduleReset,
   "js/isolation/process_snapshot.ts": processSnapshot,
   "js/isolation/property_snapshot.ts": propertySnapshot,
+  "js/isolation/stall_watch.ts": stallWatch,
   "js/isolation/state_guard.ts": stateGuard,
   "js/isolation/text_cache.ts": textCache,
   "js/isolation/timer_tracker.ts": timerTracker,
