@@ -1,6 +1,6 @@
 // Writes the TypeScript of configs and saved faults.
-import { existsSync } from "node:fs";
 import { dirname, relative } from "node:path";
+import { exists } from "../file_info.ts";
 import { runTool } from "../process/tool.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 
@@ -67,7 +67,7 @@ export async function formatted(text: string, directory: string): Promise<string
 /** Never overwrites. */
 export function writeNew(path: string, text: string): void {
   try {
-    if (!existsSync(dirname(path))) Deno.mkdirSync(dirname(path));
+    if (!exists(dirname(path))) Deno.mkdirSync(dirname(path));
     Deno.writeTextFileSync(path, text, { createNew: true });
   } catch (error) {
     throw new Refusal(`${relative(Deno.cwd(), path)} could not be written: ${messageOf(error)}`);

@@ -39,6 +39,25 @@ const PROJECTS: [Files, string, string?][] = [
     'test: nodeTest({ files: ["test/a.js"] })',
   ],
   [{ "package.json": '\uFEFF{ "devDependencies": { "jest": "30" } }\r\n' }, "test: jest()"],
+  [
+    { ...npm({ build: "tsup", test: "vitest" }), "test/a.test.js": 'import { a } from "../dist/a.js";' },
+    'build: command("npm", ["run", "build"]), test: vitest()',
+  ],
+  [
+    {
+      ...npm({ build: "tsc", test: "jest" }, { main: "./lib/index.js" }),
+      "tsconfig.json": '{ "compilerOptions": { "outDir": "./lib" }, "include": ["src"] }',
+      "test/a.test.js": 'require("..");',
+    },
+    'build: command("npm", ["run", "build"]), test: jest()',
+  ],
+  [
+    {
+      ...npm({ build: "tsup", test: "vitest" }, { main: "dist/a.js" }),
+      "test/a.test.js": 'import "../src/distance.js";',
+    },
+    "test: vitest()",
+  ],
   [{ "a.test.ts": 'import { test } from "vitest";' }, "test: vitest()"],
   [{ "test/a.js": 'describe("a", () => {});' }, 'test: mocha({ files: ["test/**/*.js"] })'],
   [{ "a.test.js": 'test("a", () => expect(1).toBe(1));' }, "test: jest()"],

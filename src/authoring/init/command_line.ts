@@ -1,7 +1,7 @@
 // Knows a framework in a script's command, and keeps the files, flags and variables that decide what its tests do.
-import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { SuiteOptions } from "../../config/types.ts";
+import { exists } from "../../file_info.ts";
 import type { Framework } from "./finding.ts";
 import { COMPUTED } from "./scripts.ts";
 
@@ -128,7 +128,7 @@ function sorted(words: string[], dialect: Dialect, cwd: string): { files: string
   for (let index = 0; index < words.length; index++) {
     const word = words[index];
     const hasNext = !word.includes("=") && /^[^-]/.test(words[index + 1] ?? "");
-    const isPath = /^[^-]/.test(word) && (/\*|\.\.\.$/.test(word) || existsSync(join(cwd, word)));
+    const isPath = /^[^-]/.test(word) && (/\*|\.\.\.$/.test(word) || exists(join(cwd, word)));
     if (isAmong(word, dialect.droppedValued)) index += hasNext ? 1 : 0;
     else if (isAmong(word, dialect.dropped) || word.includes(COMPUTED)) continue;
     else if (isAmong(word, dialect.valued) && hasNext) {

@@ -9,9 +9,11 @@ import { adapterOptions } from "../../manifest/rules.ts";
 import { Refusal } from "../../refusal.ts";
 import { surroundingsOf } from "../../workspace/surroundings.ts";
 import { Call, formatted, moduleText, writeNew } from "../code.ts";
+import { withBuild } from "./built_output.ts";
 import { detect } from "./detect.ts";
-import { Folder, survey } from "./folder.ts";
+import { Folder } from "./folder.ts";
 import { withSourceLayout } from "./source_layout.ts";
+import { survey } from "./survey.ts";
 import { takenByCompiler, typesAdvice } from "./type_checks.ts";
 import type { InitOptions, InitResult } from "./types.ts";
 
@@ -29,12 +31,18 @@ export async function init(options: InitOptions): Promise<InitResult> {
   const { top } = surroundingsOf(directory);
   const { files, escapes } = survey(directory, top);
   const folder = new Folder(directory, files, top === directory ? undefined : new Folder(top, []));
-  const { runner, options: suiteOptions = {}, build, foundIn, notices = [] } = withSourceLayout(detect(folder), folder);
+  const finding = detect(folder);
+  const { workingDirectory } = finding.options ?? {};
+  const home = workingDirectory ? folder.child(workingDirectory) : folder;
+  const { runner, options: suiteOptions = {}, build, foundIn, notices = [] } = withBuild(
+    withSourceLayout(finding, home),
+    home,
+  );
   const compiled = takenByCompiler(folder);
   // A build in the copy would fail on them, and so would a plain command that checks types.
   const excluded = [...escapes, ...build || Array.isArray(runner) ? compiled : []];
   const exclude = excluded.length > 0 ? excluded : undefined;
-  const place = { workingDirectory: suiteOptions.workingDirectory };
+  const place = { workingDirectory };
   const commandCall = ([program, ...words]: string[]) => new Call("command", program, words, place);
   const call = new Call("defineConfig", {
     build: build && commandCall(build),

@@ -6,9 +6,8 @@ const PACKAGING = ["pyproject.toml", "setup.py", "setup.cfg"];
 const SETTINGS = [...PACKAGING, "pytest.ini", "pytest.toml", "tox.ini"];
 
 /** Puts `src` first on pytest's import path, unless the project sets that path itself. */
-export function withSourceLayout(finding: Finding, top: Folder): Finding {
+export function withSourceLayout(finding: Finding, folder: Folder): Finding {
   const { runner, options = {} } = finding;
-  const folder = options.workingDirectory ? top.child(options.workingDirectory) : top;
   const isSourceLayout = folder.has(...PACKAGING) && !folder.has("src/__init__.py") &&
     folder.files.some((path) => /^src\/.+\/__init__\.py$/.test(path));
   if (runner !== "pytest" || !isSourceLayout) return finding;

@@ -22,24 +22,25 @@ const SIGNS: [Framework, RegExp][] = [
 ];
 
 export class TestSources {
-  readonly #texts: Map<string, string>;
+  /** By path. */
+  readonly texts: Map<string, string>;
 
   constructor(readonly folder: Folder) {
     const paths = folder.files.filter((path) =>
       isScript(path) && isTestFile(path) && !NOT_OWN.test(path) && !isHeniFile(path)
     );
-    this.#texts = new Map(paths.slice(0, MOST_FILES_READ).map((path) => [path, folder.text(path)]));
+    this.texts = new Map(paths.slice(0, MOST_FILES_READ).map((path) => [path, folder.text(path)]));
   }
 
   get isEmpty(): boolean {
-    return this.#texts.size === 0;
+    return this.texts.size === 0;
   }
 
   /** The framework that most of them import. */
   imported(): Finding | undefined {
     const groups = Map.groupBy(
-      this.#texts.keys(),
-      (path) => SIGNS.find(([, sign]) => sign.test(this.#texts.get(path)!))?.[0],
+      this.texts.keys(),
+      (path) => SIGNS.find(([, sign]) => sign.test(this.texts.get(path)!))?.[0],
     );
     groups.delete(undefined);
     const [runner, paths] = [...groups].sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
@@ -55,7 +56,7 @@ export class TestSources {
   used(): Finding | undefined {
     const paths = this.#declaring();
     if (paths.length === 0) return undefined;
-    const text = paths.map((path) => this.#texts.get(path)).join("\n");
+    const text = paths.map((path) => this.texts.get(path)).join("\n");
     if (imports("ava|tap|tape|uvu|@playwright/test|@japa/runner|qunit").test(text)) return undefined;
     const foundIn = `the globals of ${paths[0]}`;
     if (/\bvi\.\w+\(/.test(text)) return { runner: "vitest", foundIn, options: { arguments: ["--globals"] } };
@@ -78,7 +79,7 @@ export class TestSources {
   }
 
   #declaring(): string[] {
-    return [...this.#texts].filter(([, text]) => /^\s*(describe|it|test|suite)(\.\w+)?\(/m.test(text)).map(([path]) =>
+    return [...this.texts].filter(([, text]) => /^\s*(describe|it|test|suite)(\.\w+)?\(/m.test(text)).map(([path]) =>
       path
     );
   }
