@@ -22,7 +22,7 @@ export type CampaignSource = string | Config | Manifest | Campaign;
 
 /** How a campaign is loaded. */
 export interface LoadOptions {
-  /** What paths are relative to in a config or manifest that is given as a value. The default is the current one. */
+  /** Where a config is looked for, and where the paths start in one that is a value. The default is the current one. */
   directory?: string;
   /** Gets what a config file logged. */
   onLog?: (text: string) => void;
@@ -33,7 +33,7 @@ export interface LoadOptions {
 /** Loads and validates a campaign. A config file is evaluated in its own process, which can only read. */
 export async function load(source: CampaignSource = ".", options: LoadOptions = {}): Promise<Campaign> {
   if (typeof source === "string") {
-    const path = locateConfig(source);
+    const path = locateConfig(source, options.directory);
     const name = relative(Deno.cwd(), path);
     const document = isManifestPath(path) ? readJsonc(path) : undefined;
     // The schemas load while the config process works.

@@ -10,9 +10,9 @@ export function isManifestPath(path: string): boolean {
   return /\.jsonc?$/i.test(path);
 }
 
-/** The absolute path of the config: the one given, or the default one in the given or the current directory. */
-export function locateConfig(given = "."): string {
-  const path = resolve(given);
+/** The absolute path of the config: the one given, or the default one in the given directory. */
+export function locateConfig(given = ".", directory = "."): string {
+  const path = resolve(directory, given);
   const found = inspectTarget(path);
   if (!found) {
     const cure = /^[\w-]+$/.test(given)

@@ -130,6 +130,7 @@ scenario("saved faults count in folders too, and one whose file has gone spoils 
     "faults/._stale.heni.ts": new Uint8Array([0, 5, 22, 7]),
   });
   assertVerdicts(await project.run(), { a: "caught", deep: "caught", stale: "invalid-mutation" });
+  assert.equal((await heni.load("heni.config.ts", { directory: project.root })).directory, project.root);
   await assert.rejects(heni.load(project.path("faults/stale.heni.ts")), /is a saved fault.*--case stale/);
   await assert.rejects(heni.load(project.path("faults")), /Run Heni beside .*heni\.config\.ts/);
 });
