@@ -1,8 +1,8 @@
 // `run --changed`: a case is left out only where it is known that no change reaches it.
-import { existsSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import type { RunContext } from "../campaign/context.ts";
 import { list } from "../evidence/verdict/wording.ts";
+import { exists } from "../file_info.ts";
 import { isDocumentation } from "../file_kinds.ts";
 import type { Case } from "../manifest/types.ts";
 import { plural } from "../report/terminal/style.ts";
@@ -30,7 +30,7 @@ export async function affectedCases(context: RunContext, cases: Case[], revision
   const impact = new Impact(context, changes, planned);
   const stray = impact.followsImports ? unattributed(context, changes, impact) : [];
   if (stray.length > 0) {
-    const paths = list(stray.map((path) => relative(snapshot.root, path) + (existsSync(path) ? "" : " (deleted)")));
+    const paths = list(stray.map((path) => relative(snapshot.root, path) + (exists(path) ? "" : " (deleted)")));
     return { cases, notices: [`Every case is selected: Heni cannot tell what the change to ${paths} affects.`] };
   }
 

@@ -18,7 +18,7 @@ const MAY_DECLARE = /(?<![.\w])(Deno\.test|describe|suite|it|test)[(.]/;
 export function suiteDoubt({ build, test, adapter, resources }: Suite): string | undefined {
   if (build) return "a build may read any file";
   if (!test || !adapter) return "a plain command may read any file";
-  if (!FRAMEWORKS.test(adapter.name)) return `Heni cannot follow what a ${adapter.name} suite reads`;
+  if (!FRAMEWORKS.test(adapter.name)) return `a ${adapter.name} suite may read any file`;
   if (resources.some(({ steps }) => Object.values(steps).some(Boolean))) {
     return "a resource's commands may read any file";
   }

@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
-import { closeSync, existsSync, openSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { exists } from "../file_info.ts";
 import { Refusal } from "../refusal.ts";
 import { Ledger, type RunEvent } from "./ledger.ts";
 import { JOURNAL, REPORT } from "./output_directory.ts";
@@ -29,7 +30,7 @@ export class Journal {
 /** Rebuilds a report from a run's journal, running nothing. It is always `untrustworthy`. */
 export async function recover(directory: string): Promise<Report> {
   const path = join(runDirectory(directory), JOURNAL);
-  if (!existsSync(path)) throw new Refusal(`There is no ${JOURNAL} in ${directory}, so there is nothing to recover.`);
+  if (!exists(path)) throw new Refusal(`There is no ${JOURNAL} in ${directory}, so there is nothing to recover.`);
   const ledger = replayJournal(await Deno.readFile(path), path);
   const report = ledger.report(join(path, "..", REPORT), { recovered: true });
   verifiedLogs(report);

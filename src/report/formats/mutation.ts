@@ -20,7 +20,7 @@ export function render(report: Report): string {
 
 export function mutationReport({ run, result }: Report): object {
   const tests = new Map<string, string>();
-  const numberOf = (testId: string) => tests.get(testId) ?? tests.set(testId, String(tests.size)).get(testId)!;
+  const numberOf = (testId: string) => tests.getOrInsert(testId, String(tests.size));
   const byPath = Map.groupBy(result.results.filter(({ generated }) => generated), ({ path }) => path);
   const files = Object.entries(run.sources ?? {}).map(([path, source]) => [path, {
     language: /\.[cm]?tsx?$/i.test(path) ? "typescript" : "javascript",

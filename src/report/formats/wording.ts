@@ -1,4 +1,5 @@
 // What the formats say of a run and of a case. Everything returned is printable, and still to be escaped.
+import { list } from "../../evidence/verdict/wording.ts";
 import type { Expectation } from "../../manifest/types.ts";
 import { duration, plural } from "../terminal/style.ts";
 import type { CaseResult, ObservedFailure, Report, Score, StageSummary, Verdict } from "../types.ts";
@@ -73,8 +74,7 @@ export interface RunProblem {
 export function problemsOf({ run, result }: Report): RunProblem[] {
   const titles = { baseline: "The baseline failed", control: "A control failed", infrastructure: "The run failed" };
   const problems = result.failures.map(({ kind, message, caseIds, logs }) => {
-    const more = caseIds.length > 10 ? ` and ${caseIds.length - 10} more` : "";
-    const affected = caseIds.length ? `\nIt affects ${caseIds.slice(0, 10).join(", ")}${more}.` : "";
+    const affected = caseIds.length ? `\nIt affects ${list(caseIds, 10)}.` : "";
     return { title: titles[kind], message: printable(message + affected), logs };
   });
   const add = (title: string, message: string) => problems.push({ title, message, logs: [] });

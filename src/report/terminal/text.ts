@@ -1,5 +1,6 @@
 // The report as it is read in a terminal.
 import { dirname, join, relative } from "node:path";
+import { list } from "../../evidence/verdict/wording.ts";
 import { expectationLines, percent, placeOf, scoreLine, severityOf } from "../formats/wording.ts";
 import { PAGE } from "../output_directory.ts";
 import type { RenderContext } from "../render.ts";
@@ -21,11 +22,7 @@ export function render(report: Report, { color }: RenderContext): string {
     ...failures.filter(({ kind }) => kind !== "control").map(({ kind, message, caseIds, logs }) => [
       paint(["bold", "red"], kind === "baseline" ? "The baseline failed" : "The run cannot be trusted"),
       ...field("What", message, paint),
-      ...field(
-        "Affects",
-        caseIds.slice(0, 8).join(", ") + (caseIds.length > 8 ? ` and ${caseIds.length - 8} more` : ""),
-        paint,
-      ),
+      ...field("Affects", list(caseIds, 8), paint),
       ...field("Log", logs.map(pathOf).join("\n"), paint),
       ...field(
         "Next",
