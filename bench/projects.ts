@@ -90,7 +90,7 @@ export const PROJECTS: Record<string, RealProject> = {
     stryker: { testRunner: "jest", version: "10.1.1" },
     files: {
       "jest.config.json": JSON.stringify({
-        roots: ["src"],
+        testMatch: ["**/src/backoff.spec.ts"],
         transform: { "\\.ts$": ["ts-jest", { diagnostics: false }] },
       }),
       "tsconfig.json": JSON.stringify({ compilerOptions: { target: "es2022", module: "commonjs" } }),

@@ -49,6 +49,7 @@ export async function runWarmCandidate(
   const { worker, lease } = station;
   if (!mayRunWarm(station, given)) return undefined;
   const spec = { ...given, warmOnly: true };
+  if (!station.inBatch && worker.live?.host.isBloated) await worker.endHost();
 
   for (let [retried, doubted] = [false, false];;) {
     // A new host's start must not come out of a candidate's budget.

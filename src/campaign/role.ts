@@ -26,8 +26,8 @@ export interface Role extends RoleEvidence {
 export interface Station {
   worker: Worker;
   lease: Lease;
-  /** Whoever sets this must verify the worker's workspace before believing a role. */
-  inHaste?: boolean;
+  /** Whoever sets this must verify the worker's workspace before believing a role, and end a host that grows large. */
+  inBatch?: boolean;
 }
 
 export interface RoleSpec {
@@ -101,7 +101,7 @@ async function performStages(station: Station, spec: RoleSpec, role: Role): Prom
   context.signal.throwIfAborted();
   if (spec.warmOnly && !spec.warm) return;
   const changes = spec.changes(workspace);
-  await (station.inHaste ? workspace.restoreInHaste(suite.retention, changes) : workspace.restore(suite.retention));
+  await (station.inBatch ? workspace.restoreInHaste(suite.retention, changes) : workspace.restore(suite.retention));
   await workspace.apply(changes);
   await lease.reset(caseId, spec.role);
 
@@ -126,6 +126,7 @@ async function performStages(station: Station, spec: RoleSpec, role: Role): Prom
       suite,
       selector: spec.selector,
       ignoreTypes: claim.kind === "generated" && !claim.checksTypes,
+      anyFailureDecides: isCandidate && claim.kind === "generated",
       readsProbe: claim.kind === "crash",
       plan: {
         selection: spec.selection,

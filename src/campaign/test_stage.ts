@@ -16,6 +16,8 @@ export interface TestSpec extends AttemptSpec {
   selector?: string;
   ignoreTypes: boolean;
   readsProbe: boolean;
+  /** Whether one failed test gives the verdict, whatever else goes wrong. */
+  anyFailureDecides: boolean;
   /** What a replay builder adds to the command. */
   extra?: Pick<ReplayPlan, "arguments" | "environment">;
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { SuiteEvidence } from "../evidence/suite_evidence.ts";
+import type { Problem, SuiteEvidence } from "../evidence/suite_evidence.ts";
 import { inspectTarget } from "../file_info.ts";
 import { Host } from "../process/host.ts";
 import type { Attempt } from "../suites/adapter.ts";
@@ -12,7 +12,9 @@ import type { Worker } from "./worker.ts";
 /** A host that reports nothing for this long on unchanged source is given up, since a baseline may wait 30 minutes. */
 const SILENCE_MS = 60_000;
 
-type Spec = AttemptSpec & { suite: Suite };
+type Spec = AttemptSpec & { suite: Suite; anyFailureDecides: boolean };
+
+const strayedLast = new WeakSet<Host>();
 
 /** Asks the worker's host, starting one if need be. `undefined` means that the attempt must run cold. */
 export async function runWarm(
@@ -42,9 +44,16 @@ export async function runWarm(
 
   const answered = reply !== undefined && reply.refused === undefined;
   const evidence = answered || command.execution.cutShort ? collectEvidence(request, attempt) : undefined;
-  // Who is to blame for an error outside any test depends on when a new process would have ended.
-  const isOdd = answered && evidence!.problems.some(({ kind }) => kind === "stray" || kind === "protocol");
-  if (!answered || isOdd || reply.spent || host.isBloated) await worker.endHost();
+  const has = (wanted: Problem["kind"]) => answered && evidence!.problems.some(({ kind }) => kind === wanted);
+  const hasFailure = evidence?.tests.some(({ failure }) => failure && failure.kind !== "timeout");
+  // Whether an error outside any test is seen depends on when a new process would have ended.
+  const isOdd = has("protocol") || (has("stray") && !(spec.anyFailureDecides && hasFailure));
+  // Errors that keep coming may be the work of an earlier run. A large host may still vouch for a candidate.
+  const isSuspect = has("stray") && (spec.role === "baseline" || strayedLast.has(host));
+  const isWorn = reply?.spent || (spec.role === "baseline" && host.isBloated);
+  if (has("stray")) strayedLast.add(host);
+  else strayedLast.delete(host);
+  if (!answered || has("protocol") || isSuspect || isWorn) await worker.endHost();
 
   const edited = attempt.reach ? [] : attempt.edited;
   if (edited.length === 1 && reply) experience.noteHost(edited[0], answered);

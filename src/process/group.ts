@@ -35,14 +35,16 @@ export class Group {
   readonly #readers: ReadableStreamDefaultReader<Uint8Array>[];
   readonly #drained: Promise<unknown>;
   #ended: Promise<void> | undefined;
+  #hasExited = false;
 
-  constructor(launch: GroupLaunch, readonly onEnded: () => void) {
-    this.child = new Deno.Command(launch.program, {
-      args: launch.arguments,
+  /** `setsid`, if given, is the program that makes the group in place of Deno. */
+  constructor(launch: GroupLaunch, setsid: string | undefined, readonly onEnded: () => void) {
+    this.child = new Deno.Command(setsid ?? launch.program, {
+      args: setsid ? [launch.program, ...launch.arguments] : launch.arguments,
       cwd: launch.cwd,
       env: launch.environment,
       clearEnv: true,
-      detached: true,
+      detached: !setsid,
       stdin: launch.piped ? "piped" : "null",
       stdout: "piped",
       stderr: "piped",
@@ -52,6 +54,7 @@ export class Group {
       // Deno throws for a signal that it has no name for, and gives its number.
       (error) => ({ code: null, signal: signalName(Number(/\d+/.exec(error.message))) }),
     );
+    this.exited.then(() => this.#hasExited = true);
     this.#readers = [this.child.stdout.getReader(), this.child.stderr.getReader()];
     this.#drained = Promise.all((["stdout", "stderr"] as const).map(async (stream, index) => {
       for (let next; !(next = await this.#readers[index].read()).done;) launch.onOutput(next.value, stream);
@@ -66,6 +69,8 @@ export class Group {
   }
 
   async #end(firstSignal: Deno.Signal): Promise<void> {
+    // `setsid` may not have made the group yet.
+    while (!this.#hasExited && !this.#signal(0)) await sleep(1);
     if (this.#signal(firstSignal) && firstSignal !== "SIGKILL") {
       const deadline = performance.now() + TERM_GRACE_MS;
       while (this.#signal(0) && performance.now() < deadline) await sleep(5);

@@ -1,3 +1,5 @@
+import { isAbsolute } from "node:path";
+import { findProgram, searchPath } from "./find_program.ts";
 import { Group, type GroupLaunch } from "./group.ts";
 import { runTool } from "./tool.ts";
 
@@ -32,13 +34,17 @@ rm -rf "$1" || { chmod -R u+rwX "$1"; rm -rf "$1"; }`;
 /** Owns every process that a run starts for the user. */
 export class Supervisor {
   readonly #groups = new Set<Group>();
+  readonly #launched = new Set<string>();
+  readonly #setsid = Deno.build.os === "linux"
+    ? findProgram("setsid", searchPath({ PATH: Deno.env.get("PATH") }), "/")
+    : undefined;
   readonly #watchdog: Deno.ChildProcess;
   readonly #announcements: WritableStreamDefaultWriter<Uint8Array>;
   readonly #poll = setInterval(() => this.#tick(), MEMORY_POLL_MS);
   #ticks = 0;
   #measuring: Promise<void> | undefined;
 
-  constructor(directory: string, runId: string) {
+  constructor(readonly directory: string, runId: string) {
     this.#watchdog = new Deno.Command("/bin/sh", {
       args: ["-c", WATCHDOG, "heni-watchdog", directory, runId],
       cwd: "/",
@@ -51,13 +57,24 @@ export class Supervisor {
   }
 
   start(launch: GroupLaunch): Group {
-    const group = new Group(launch, () => {
+    const group = new Group(launch, this.#setsidFor(launch), () => {
       this.#groups.delete(group);
       this.#announce(`- ${group.child.pid}`);
     });
+    this.#launched.add(launch.program);
     this.#groups.add(group);
     this.#announce(`+ ${group.child.pid}`);
     return group;
+  }
+
+  /**
+   * To make a group Deno forks, which takes longer the more memory the engine holds. `setsid` needs no fork, but gives a
+   * failed launch as an exit code, so it starts only programs that have started before and that no fault can change.
+   */
+  #setsidFor({ program }: GroupLaunch): string | undefined {
+    return this.#launched.has(program) && isAbsolute(program) && !program.startsWith(`${this.directory}/`)
+      ? this.#setsid
+      : undefined;
   }
 
   #announce(line: string): Promise<void> {

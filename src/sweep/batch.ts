@@ -15,7 +15,7 @@ type Outcome = [fault: Fault, candidate: Role | undefined];
 /** The candidate of each fault, in the order in which they become certain. Several stations may share `faults`. */
 export async function* huntInBatches(hunt: Hunt, station: Station, faults: Iterable<Fault>): AsyncGenerator<Outcome> {
   const { worker } = station;
-  const hasty = { ...station, inHaste: true };
+  const hasty = { ...station, inBatch: true };
   const hostOf = new WeakMap<Role, LiveHost>();
   const postpone = (role: Role) => Boolean(worker.live && hunt.isDecisive(role) && hostOf.set(role, worker.live));
   const hasLostHost = ([, role]: [Fault, Role]) => hostOf.has(role) && hostOf.get(role) !== worker.live;
@@ -48,9 +48,11 @@ export async function* huntInBatches(hunt: Hunt, station: Station, faults: Itera
     const role = await hunt.run(hasty, fault, postpone);
     if (role && (hostOf.has(role) || workspace.needsVerifying)) waiting.push([fault, role]);
     else yield [fault, role];
-    const isDue = waiting.length >= room || performance.now() - since > LONGEST_WAIT_MS ||
+    const isLarge = worker.live?.host.isBloated;
+    const isDue = isLarge || waiting.length >= room || performance.now() - since > LONGEST_WAIT_MS ||
       waiting.some(hasLostHost) || workspace !== worker.workspace;
     if (isDue && waiting.length > 0) yield* settle();
+    if (isLarge) await worker.endHost();
   }
   if (waiting.length > 0) yield* settle();
 }

@@ -1,6 +1,6 @@
 // Looks for a test that catches one generated fault, quickest way first.
 import { join } from "node:path";
-import { leadingTo, runColdCandidate, runControl, runWarmCandidate } from "../campaign/candidate.ts";
+import { hostVouches, leadingTo, runColdCandidate, runControl, runWarmCandidate } from "../campaign/candidate.ts";
 import type { Role, RoleSpec, Station } from "../campaign/role.ts";
 import { failedTests, passed } from "../evidence/case_evidence.ts";
 import { catchingTest } from "../evidence/verdict/judge.ts";
@@ -17,8 +17,9 @@ const FLOOR_MS = { warm: 1000, cold: 2000, coldAfterWarm: 10_000, loop: 200 };
 const QUICK_FILE_MS = 60;
 
 export class Hunt {
-  /** Whether a list of tests passes on unchanged source without the others of its file, where that is known. */
-  readonly #standsAlone = new Map<string, boolean>();
+  /** Lists of tests that are known to pass, or to fail, on unchanged source without the others of their files. */
+  readonly #standAlone = new Set<string>();
+  readonly #needOthers = new Set<string>();
   /** Tests that are known to pass in a new process. */
   readonly #soundCold = new Set<string>();
 
@@ -66,20 +67,18 @@ export class Hunt {
     const ids = this.reachingTests(fault, groups);
     const areFew = ids.length > 0 && 2 * ids.length <= groups.reduce((sum, { testCount }) => sum + testCount, 0);
     const isAllImports = groups.length > 1 && groups.every(({ durationMs }) => durationMs < QUICK_FILE_MS);
-    if (!areFew || isAllImports || this.#standsAlone.get(ids.join("\0")) === false) return undefined;
+    if (!areFew || isAllImports || this.#needOthers.has(ids.join("\0"))) return undefined;
 
     const spec: RoleSpec = { ...this.#specFor(fault, groups), selection: { kind: "tests", ids } };
-    const keyOf = (role: Role) => leadingTo(role, spec).join("\0");
-    const role = await runWarmCandidate(
-      station,
-      spec,
-      (failing) => Boolean(this.#standsAlone.get(keyOf(failing)) && postpone?.(failing)),
-    );
-    if (!role) this.#standsAlone.set(ids.join("\0"), false);
-    else if (!role.ranAway && !role.test?.cutShort && this.isDecisive(role)) {
-      this.#standsAlone.set(keyOf(role), true);
-    }
-    return role;
+    // If these tests fail on unchanged source too, the choice of them is to blame sooner than the host.
+    const role = await runWarmCandidate(station, spec, () => true);
+    if (!role || role.ranAway || role.test?.cutShort || !this.isDecisive(role)) return role;
+    const ran = leadingTo(role, spec).join("\0");
+    if (this.#standAlone.has(ran) && postpone?.(role)) return role;
+    const isSound = await hostVouches(station, spec, [role]);
+    if (isSound) this.#standAlone.add(ran);
+    else this.#needOthers.add(ids.join("\0"));
+    return isSound ? role : undefined;
   }
 
   /** Tests that have so far passed only in a host must pass in a new process too, before their failure there counts. */
