@@ -4,7 +4,7 @@ import { join, relative, resolve } from "node:path";
 import type { RequestedFile } from "../../../adapters/js/protocol.ts";
 import { parseToml, stringifyToml } from "../../deps/smol_toml.ts";
 import type { Attempt } from "../adapter.ts";
-import { matchingFiles } from "../junit/matching_files.ts";
+import { existingFiles } from "../expand_files.ts";
 
 /** Flags that are dropped: with a value that may be the next argument, with an optional number, and with none. */
 const WITH_VALUE = /^--(retry|rerun-each|reporter.*|coverage-.*|config)$/;
@@ -58,7 +58,7 @@ function fileArguments({ cwd, files }: Attempt, own: string[], requested?: Reque
     const ownFilters = own.some((word, index) => !word.startsWith("-") && !/^-[^=]*$/.test(own[index - 1] ?? ""));
     return ownFilters || filters.some((filter) => /^(-|\.\.\/)/.test(filter)) ? [] : filters;
   }
-  const suite = matchingFiles(files, cwd);
+  const suite = existingFiles({ files, cwd });
   const folders = suite.filter((path) => statSync(path).isDirectory());
   const inFolder = (path: string) => TEST_NAME.test(path) && folders.some((folder) => path.startsWith(`${folder}/`));
   const paths = wanted?.filter((path) => suite.includes(path) || inFolder(path)) ?? suite;

@@ -1,9 +1,8 @@
 // A report that was there before the command ran, in the checkout or from an earlier attempt, is no evidence.
 import { statSync } from "node:fs";
-import { join } from "node:path";
 import { EVIDENCE_LIMIT } from "../../evidence/limit.ts";
 import type { SuiteSetting } from "../adapter.ts";
-import { matchingFiles } from "./matching_files.ts";
+import { existingFiles } from "../expand_files.ts";
 import { readJUnit } from "./reader.ts";
 
 type Place = Pick<SuiteSetting, "reports" | "cwd" | "root">;
@@ -24,8 +23,8 @@ export function clearReports(place: Place): () => string[] {
 
 /** A directory stands for the XML files in it. */
 function candidates({ reports, cwd }: Place): string[] {
-  const paths = matchingFiles(reports, cwd)
-    .flatMap((path) => facts(path)?.isDirectory() ? matchingFiles([join("**", "*.xml")], path) : path);
+  const paths = existingFiles({ files: reports, cwd })
+    .flatMap((path) => facts(path)?.isDirectory() ? existingFiles({ files: ["**/*.xml"], cwd: path }) : path);
   return [...new Set(paths)].filter((path) => facts(path)?.isFile());
 }
 

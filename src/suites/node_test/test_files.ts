@@ -1,8 +1,8 @@
 // Node runs any file that it is given by name, and reads globs only from version 21 on, so Heni finds the files.
 import { readdirSync, statSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
+import { join, relative } from "node:path";
 import type { SuiteSetting } from "../adapter.ts";
-import { expandFiles } from "../expand_files.ts";
+import { existingFiles } from "../expand_files.ts";
 
 type Place = Pick<SuiteSetting, "files" | "cwd">;
 
@@ -22,11 +22,8 @@ function filesUnder(directory: string): string[] {
 
 /** The suite's files, absolute and sorted. A directory stands for Node's default choice in it. */
 export function testFiles({ files, cwd }: Place): string[] {
-  const found = expandFiles({ files: files.length > 0 ? files : ["."], cwd }).flatMap((name) => {
-    const path = resolve(cwd, name);
-    if (!files.includes(name) && /(^|\/)node_modules\//.test(name)) return [];
-    const facts = statSync(path, { throwIfNoEntry: false });
-    if (!facts?.isDirectory()) return facts ? [path] : [];
+  const found = existingFiles({ files: files.length > 0 ? files : ["."], cwd }).flatMap((path) => {
+    if (!statSync(path).isDirectory()) return path;
     const base = relative(cwd, path).startsWith("..") ? join(path, "..") : cwd;
     return filesUnder(path).filter((file) => isChosenByDefault(relative(base, file)));
   });
