@@ -4,6 +4,7 @@ import process from "node:process";
 import { emit, errorFacts, readRequest } from "../js/events.ts";
 import { replayFastCheck } from "../js/fast_check.ts";
 import type { ErrorFacts, TestEvent } from "../js/protocol.ts";
+import { isFromHook, watchHooks } from "./hooks.ts";
 
 interface Task {
   name: string;
@@ -35,17 +36,20 @@ else delete process.env.CI;
 
 emit(request, { type: "begin", version: `bun/${process.versions.bun}` });
 replayFastCheck(globalThis, request);
+watchHooks();
 
 aroundEach?.(async (run, { task }) => {
   await run();
   const errors = task.result?.state === "fail" && task.result.errors || [];
+  const ofHook = errors.findIndex(isFromHook);
   const note: TryNote = {
     type: "test",
     id: task.id,
     file: task.file.filepath,
     names: namesOf(task),
     status: errors.length > 0 ? "failed" : "passed",
-    error: errors.length > 0 ? markMatchers(errorFacts(errors[0])) : undefined,
+    error: errors.length > 0 ? markMatchers(errorFacts(errors[Math.max(ofHook, 0)])) : undefined,
+    blame: ofHook >= 0 ? "hook" : undefined,
   };
   emit(request, note);
   // A retry that passes must not make the run pass.

@@ -1,6 +1,6 @@
 // What the code inside `deno test` writes down. Deno may end a test file at any moment without telling it, so each test
 // is noted whenever its state changes, and the last note counts.
-import type { RunEvent, TestEvent } from "../js/protocol.ts";
+import type { RunEvent, RunRequest, TestEvent } from "../js/protocol.ts";
 
 export interface TestNote extends TestEvent {
   /** With `file` and the first name, the test's identity. */
@@ -23,4 +23,17 @@ export function latestTests(notes: Note[]): TestNote[] {
   const tests = new Map<string, TestNote>();
   for (const note of notes) if (note.type === "test") tests.set(`${note.order} ${note.file} ${note.names[0]}`, note);
   return [...tests.values()];
+}
+
+/** A selected step shares the fate of the test or step around it, if a hook or the time limit ended that first. */
+export function unreachedSteps({ files = [] }: RunRequest, tests: TestNote[]): TestNote[] {
+  const key = (file: string, names: string[]) => JSON.stringify([file, names]);
+  const known = new Map(tests.map((test) => [key(test.file, test.names), test]));
+  return files.flatMap(({ path, tests = [] }) =>
+    tests.flatMap((names) => {
+      if (known.has(key(path, names))) return [];
+      const outer = names.map((_, depth) => known.get(key(path, names.slice(0, depth)))).find((test) => test?.blame);
+      return outer ? { ...outer, names } : [];
+    })
+  );
 }

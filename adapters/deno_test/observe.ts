@@ -3,6 +3,7 @@
 import { replayFastCheck } from "../js/fast_check.ts";
 import type { RunRequest, TestName } from "../js/protocol.ts";
 import { ReachRecorder } from "../js/reach.ts";
+import { BddWatch } from "./bdd.ts";
 import { type Definition, definitionOf, eachCalls } from "./definition.ts";
 import type { Note } from "./notes.ts";
 import { FileRecorder, HOOKS } from "./recorder.ts";
@@ -31,6 +32,7 @@ export function observe(request: RunRequest, notebook: Notebook, writable?: stri
     if (request.bail && !notebook.bailed && note.type === "test" && note.error && isSelected(note)) notebook.bail();
   };
   const recorder = new FileRecorder(file, write, request.reach ? new ReachRecorder(globalThis) : undefined);
+  const bdd = new BddWatch(recorder);
 
   write({ type: "begin", version: `deno/${Deno.version.deno}` });
   write({ type: "file", file, stage: "started" });
@@ -55,13 +57,14 @@ export function observe(request: RunRequest, notebook: Notebook, writable?: stri
       if (!definition.only) return;
       definition.ignore = true;
     }
-    const body = recorder.test(definition);
+    const stack = String(new Error().stack);
+    const body = recorder.test({ ...definition, fn: bdd.follow(definition.fn, stack) });
     const fn = (context: Deno.TestContext) => notebook.bailed ? undefined : body(context);
     native({
       ...definition,
       ...{ retry: 0, sanitizeOnly: false },
       permissions: writable ? alsoWriting(definition.permissions, writable) : definition.permissions,
-      fn: Object.assign(fn, { [LOCATION]: placeIn(origin) }),
+      fn: Object.assign(fn, { [LOCATION]: placeIn(origin, stack) }),
     } as Deno.TestDefinition);
   };
   const variant = (overrides: Partial<Definition>) =>
@@ -81,8 +84,8 @@ export function observe(request: RunRequest, notebook: Notebook, writable?: stri
 }
 
 /** Where the test file declared the test, or else Deno's report would point at this module. */
-function placeIn(origin: string): string {
-  const frame = String(new Error().stack).split("\n").find((line) => line.includes(`${origin}:`));
+function placeIn(origin: string, stack: string): string {
+  const frame = stack.split("\n").find((line) => line.includes(`${origin}:`));
   return origin + (frame?.match(/:\d+:\d+(?=\)?$)/)?.[0] ?? ":1:1");
 }
 

@@ -11,15 +11,21 @@ export type Hook = (typeof HOOKS)[number];
 /** Leaves room in `order` for a test's steps. */
 const MOST_STEPS = 2 ** 24;
 
+/** The checks that Deno's `node:test` makes for a test: `t.plan` and `expectFailure`. */
+const NODE_CHECK = /^(plan expected \d|test was expected to fail)/;
+
 interface Entry {
   note: TestNote;
   parent?: Entry;
   stepFailed?: boolean;
+  skippedItself?: boolean;
 }
 
 export class FileRecorder {
   /** Errors that reached the global handlers. Deno's `node:test` blames them on the running test. */
   readonly unhandled = new Set<unknown>();
+  /** Errors of hooks that a library runs inside a test or a step. */
+  readonly hookErrors = new Set<unknown>();
   readonly #file: string;
   readonly #write: (note: Note) => void;
   readonly #reach?: ReachRecorder;
@@ -27,6 +33,7 @@ export class FileRecorder {
   /** By `order`, so that a repeated test finds its steps again. */
   readonly #steps = new Map<number, Entry>();
   readonly #stepMethods = new WeakMap<Deno.TestContext, Deno.TestContext["step"]>();
+  readonly #running = new Set<Entry>();
   #nextOrder = 0;
   #latest?: Entry;
   /** A `beforeEach` failed, so the `afterEach` that follows is not the latest test's. */
@@ -64,6 +71,12 @@ export class FileRecorder {
     };
   }
 
+  /** The innermost test or step of this name that is under way will count as skipped, unless it fails. */
+  skipRunning(name: string): void {
+    const entry = [...this.#running].findLast(({ note }) => note.names.at(-1) === name);
+    if (entry) entry.skippedItself = true;
+  }
+
   noteOutsideReach(): void {
     if (this.#reach) this.#write({ type: "reached", points: this.#reach.take() });
   }
@@ -81,7 +94,7 @@ export class FileRecorder {
     this.#write(entry.note);
   }
 
-  #fail(entry: Entry, error: ErrorFacts, blame?: "hook"): void {
+  #fail(entry: Entry, error: ErrorFacts, blame?: TestNote["blame"]): void {
     if (entry.parent) entry.parent.stepFailed = true;
     const first = blame || !entry.note.error;
     this.#update(entry, { status: "failed", unfinished: false, ...(first ? { error, blame } : {}) });
@@ -90,17 +103,31 @@ export class FileRecorder {
   async #run(entry: Entry, body: Body, context: Deno.TestContext): Promise<void> {
     this.#followSteps(entry, context);
     this.#update(entry, { status: "failed", unfinished: true });
+    this.#running.add(entry);
     try {
       await body(context);
     } catch (thrown) {
-      const error = errorFacts(thrown);
-      if (this.unhandled.has(thrown)) {
-        this.#write({ type: "problem", kind: "stray", message: `${error.name}: ${error.message}` });
-      }
-      this.#fail(entry, error);
+      this.#threw(entry, thrown);
       throw thrown;
+    } finally {
+      this.#running.delete(entry);
     }
-    this.#update(entry, { status: entry.note.error ? "failed" : "passed", unfinished: false });
+    const status = entry.note.error ? "failed" : entry.skippedItself ? "skipped" : "passed";
+    this.#update(entry, { status, unfinished: false });
+  }
+
+  #threw(entry: Entry, thrown: unknown): void {
+    const error = errorFacts(thrown);
+    if (this.unhandled.has(thrown)) {
+      this.#write({ type: "problem", kind: "stray", message: `${error.name}: ${error.message}` });
+    }
+    if (this.hookErrors.has(thrown)) {
+      for (const served of this.#withSteps(entry)) this.#fail(served, error, "hook");
+    } else {
+      const timedOut = (thrown as { failureType?: string } | undefined)?.failureType === "testTimeoutFailure";
+      if (NODE_CHECK.test(error.message)) error.assertion = true;
+      this.#fail(entry, error, timedOut ? "timeout" : undefined);
+    }
   }
 
   #followSteps(parent: Entry, context: Deno.TestContext): void {
@@ -135,19 +162,22 @@ export class FileRecorder {
     if (kind.endsWith("Each") && this.#unprepared) return;
     const served = kind === "beforeAll"
       ? this.#tests.filter(({ definition }) => !definition.ignore).map(({ entry }) => entry)
-      : this.#latestWithSteps();
+      : this.#latest
+      ? this.#withSteps(this.#latest)
+      : [];
     for (const entry of served) this.#fail(entry, error, "hook");
     if (kind.endsWith("All") && served.length > 0) {
       this.#write({ type: "file", file: this.#file, stage: "hook-failed" });
     }
   }
 
-  #latestWithSteps(): Entry[] {
-    if (!this.#latest) return [];
-    const entries = [this.#latest];
-    for (let order = this.#latest.note.order + 1; order < this.#nextOrder; order++) {
-      entries.push(this.#steps.get(order)!);
+  /** The latest test or one of its steps, and the steps inside it that ran. */
+  #withSteps(outer: Entry): Entry[] {
+    const entries = new Set<Entry>([outer]);
+    for (let order = outer.note.order + 1; order < this.#nextOrder; order++) {
+      const step = this.#steps.get(order)!;
+      if (entries.has(step.parent!)) entries.add(step);
     }
-    return entries.filter(({ note }) => note.status !== "skipped");
+    return [...entries].filter(({ note }) => note.status !== "skipped");
   }
 }

@@ -4,6 +4,7 @@ import { describeError, factsOf, factsOfEntry, isTimeout } from "./failure.ts";
 import type { Block, CircusEvent, CircusState, Test } from "./types.ts";
 
 const RETRY_TIMES = Symbol.for("RETRY_TIMES");
+const MATCHERS = Symbol.for("$$jest-matchers-object");
 
 export interface FilePlan {
   path: string;
@@ -36,6 +37,7 @@ export class FileObserver {
   #interleaved = false;
   #running?: Test;
   #last?: Test;
+  #unthrownBeforeHook = 0;
 
   constructor(plan: FilePlan) {
     this.#plan = plan;
@@ -51,9 +53,15 @@ export class FileObserver {
         this.#select(state.rootDescribeBlock);
         break;
       case "run_describe_start":
+        this.#stopRetries();
+        break;
+      case "hook_start":
+        this.#unthrownBeforeHook = this.#unthrown().length;
+        break;
       case "hook_success":
-        // Jest reads this after each block's `beforeAll` hooks.
-        if (Reflect.get(this.#plan.global, RETRY_TIMES)) Reflect.set(this.#plan.global, RETRY_TIMES, 0);
+        this.#stopRetries();
+        if (this.#interleaved) break;
+        for (const error of this.#unthrown().slice(this.#unthrownBeforeHook)) this.#failHook({ ...event, error });
         break;
       case "test_start":
         this.#running = event.test;
@@ -94,6 +102,16 @@ export class FileObserver {
       if (wanted && !wanted.has(JSON.stringify(names))) test.mode = "skip";
       else if (test.concurrent) this.#interleaved = true;
     }
+  }
+
+  /** Jest reads this after each block's `beforeAll` hooks. */
+  #stopRetries(): void {
+    if (Reflect.get(this.#plan.global, RETRY_TIMES)) Reflect.set(this.#plan.global, RETRY_TIMES, 0);
+  }
+
+  /** A snapshot that differs does not throw: Jest adds its error to the next test that ends. */
+  #unthrown(): unknown[] {
+    return Reflect.get(this.#plan.global, MATCHERS)?.state?.suppressedErrors ?? [];
   }
 
   #takeOutside(): void {

@@ -18,15 +18,11 @@ const FAILED_CHECK = new RegExp(
   "s",
 );
 const MATCHER_FRAME = /^\s*at (Proxy|_?Assertion)\.\S+ .*\/node_modules\/(vitest|@vitest\/expect|chai)\//;
-const FIXTURE_FRAME = /^\s*at (async )?resolveFixtureFunction /m;
 
 const text = (value: unknown) => typeof value === "string" ? value : "";
 const framesOf = (error: SerializedError) => text(error.stack).match(/^\s*at .*$/gm) ?? [];
 
 export const isTimeout = (error: SerializedError): boolean => TIMEOUT.test(text(error.message));
-
-/** Vitest sets up a fixture within the test's own function, so only the stack tells them apart. */
-export const isFromFixture = (error: SerializedError): boolean => FIXTURE_FRAME.test(text(error.stack));
 
 export const isObsoleteSnapshot = (error: SerializedError): boolean =>
   text(error.message).startsWith("Obsolete snapshots found");

@@ -1,6 +1,7 @@
 // Turns the tasks of one test file into events.
 import type { RunEvent, TestEvent } from "../js/protocol.ts";
-import { factsOf, isFromFixture, isTimeout, summaryOf } from "./errors.ts";
+import { factsOf, isTimeout, summaryOf } from "./errors.ts";
+import { isFromFixture } from "./fixtures.ts";
 import type { SerializedError, Suite, Test, TestFile } from "./types.ts";
 
 /** Repeated names are numbered by project first, then by their place in the file. */

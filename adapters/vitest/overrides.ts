@@ -23,12 +23,16 @@ export function overrideSettings(vitest: Vitest): void {
 
 /** Vitest hands a `data:` URL to Node as it is, so no plug-in or rule of the project's applies to Heni's runner. */
 function runnerUrl(vitest: Vitest, ownRunner: string | undefined): string {
-  const [name, file] = vitest.version.startsWith("4.0.")
-    ? ["VitestTestRunner", "runners.js"]
-    : ["TestRunner", "index.js"];
-  const code = `import { ${name} } from ${JSON.stringify(pathToFileURL(join(vitest.distPath, file)))};
+  const dist = (file: string) => JSON.stringify(pathToFileURL(join(vitest.distPath, file)));
+  const parts = vitest.version.startsWith("4.0.")
+    ? `import { VitestTestRunner as Runner } from ${dist("runners.js")};
+import { getFn as bodyOf } from ${dist("suite.js")};`
+    : `import { TestRunner as Runner } from ${dist("index.js")};
+const bodyOf = Runner.getTestFn;`;
+  const code = `${parts}
+import { test } from ${dist("index.js")};
 import { heniRunner } from ${JSON.stringify(new URL("./runner.ts", import.meta.url))};
-export default await heniRunner(${name}, ${JSON.stringify(ownRunner ?? null)});`;
+export default await heniRunner({ Runner, test, bodyOf }, ${JSON.stringify(ownRunner ?? null)});`;
   return `data:text/javascript,${encodeURIComponent(code)}`;
 }
 

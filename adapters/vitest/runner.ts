@@ -10,17 +10,19 @@ import { TestFilter } from "../js/test_filter.ts";
 import { ChildWatch, markIfRunning } from "./child_watch.ts";
 import { isObsoleteSnapshot } from "./errors.ts";
 import { fileEvents, type Notes, suitesOf, testsOf } from "./file_report.ts";
-import type { Plan, RunnerClass, Suite, Test, TestFile, WorkerGlobal } from "./types.ts";
+import { watchFixtures } from "./fixtures.ts";
+import type { Plan, RunnerClass, RunnerParts, Suite, Test, TestFile, WorkerGlobal } from "./types.ts";
 
 const worker = globalThis as unknown as WorkerGlobal;
 const children = new ChildWatch();
 const { cache: commonJs } = createRequire(import.meta.url);
 
 /** Extends the project's own runner, given its path, or else Vitest's. */
-export async function heniRunner(standard: RunnerClass, ownPath: string | null): Promise<RunnerClass> {
+export async function heniRunner(vitest: RunnerParts, ownPath: string | null): Promise<RunnerClass> {
+  watchFixtures(vitest.test);
   const Base = ownPath
     ? (await worker.__vitest_mocker__.moduleRunner.import(ownPath)).default as RunnerClass
-    : standard;
+    : vitest.Runner;
   return class extends Base {
     readonly #state = worker.__vitest_worker__;
     readonly #plan = this.#state.providedContext.heni;
@@ -65,6 +67,12 @@ export async function heniRunner(standard: RunnerClass, ownPath: string | null):
     override onBeforeTryTask(test: Test, options: unknown) {
       this.#blameHooks(test);
       return super.onBeforeTryTask?.(test, options);
+    }
+
+    /** A soft assertion fails a hook without stopping the test. */
+    override runTask(test: Test) {
+      this.#blameHooks(test);
+      return super.runTask ? super.runTask(test) : vitest.bodyOf(test)();
     }
 
     /** Vitest calls this between a test's body and the hooks after it. */

@@ -24,6 +24,8 @@ export interface SerializedError {
   /** Such as `Function<RangeError>`. */
   constructor?: unknown;
   type?: unknown;
+  /** Heni's mark on an error that a fixture threw. */
+  inFixture?: unknown;
 }
 
 interface TaskBase {
@@ -55,6 +57,7 @@ export interface Runner {
   onBeforeRunSuite?(suite: Suite): unknown;
   onBeforeRunTask?(test: Test): unknown;
   onBeforeTryTask?(test: Test, options: unknown): unknown;
+  runTask?(test: Test): unknown;
   onTaskFinished?(test: Test): unknown;
   onAfterRunTask?(test: Test): unknown;
   onAfterRunSuite?(suite: Suite): unknown;
@@ -62,6 +65,13 @@ export interface Runner {
 }
 
 export type RunnerClass = new (config: unknown) => Runner;
+
+/** What the runner needs of Vitest's modules, whose names and places differ by version. */
+export interface RunnerParts {
+  Runner: RunnerClass;
+  test: object;
+  bodyOf(test: Test): () => unknown;
+}
 
 export interface FetchResult {
   id?: string;

@@ -6,7 +6,6 @@ import { assertHazards, type Hazard, listedTests } from "./hazards.ts";
 testFaultTable("bun test", {
   ...javaScriptRow(`import { beforeEach, describe, it } from "bun:test";\n${DESCRIBED_TESTS}`),
   suite: (options) => `h.bunTest(${options})`,
-  hooks: false,
   needs: ["npm:current"],
   prepare: (project) => project.frameworks(),
 });
@@ -21,14 +20,15 @@ scenario("bun test: what real suites do", async (project) => {
 export const work = async () => { /* work */ };
 export function wrap(check: () => void) { try { check(); } catch (cause) { throw new Error("wrapped", { cause }); } }
 export function unused() {}`,
-    "a.test.ts": `import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+    "a.test.ts":
+      `import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "bun:test";
 import fc from "fast-check";
 import { value, work, wrap } from "./source.ts";
 expect.extend({ toBeOne: (actual) => ({ pass: actual === 1, message: () => "not one" }) });
 test("setup", () => { expect([prepared, process.env.CI]).toEqual([true, "yes"]); });
 describe("", () => describe(${JSON.stringify(ODD)}, () => test(${
-      JSON.stringify(ODD)
-    }, () => { expect(value, "own words").toBe(1); })));
+        JSON.stringify(ODD)
+      }, () => { expect(value, "own words").toBe(1); })));
 test.each([1, 2])("row %i", (row) => { expect(row * value).not.toBe(4); });
 test.concurrent("twin", () => Bun.sleep(20));
 test.concurrent("twin", () => { expect(value).toBeOne(); });
@@ -40,7 +40,27 @@ test("works", async () => { await work(); await Bun.sleep(10); }, 500);
 test("property", () => { fc.assert(fc.property(fc.nat(), (n) => { expect(n * value).toBe(n); })); });
 describe("before", () => { beforeAll(() => { expect(value).not.toBe(3); }); test("t", () => {}); });
 describe("after", () => { afterAll(() => { expect(value).not.toBe(3); }); test("t", () => {}); });
+describe("after each", () => { afterEach(() => { expect(value).not.toBe(3); }); test("t", () => { expect(value).toBe(1); }); });
+describe("callback", () => {
+  beforeEach((done) => { expect(value).not.toBe(3); setTimeout(done); });
+  test("t", () => { expect(value).toBe(1); });
+});
+test("finished", () => { onTestFinished(async () => { await work(); expect(value).not.toBe(3); }); });
 `,
+    "node.test.ts": `import assert from "node:assert";
+import { beforeEach, describe, test } from "node:test";
+import { value } from "./source.ts";
+const check = async () => { await Bun.sleep(1); assert.notEqual(value, 3); };
+describe("each", () => { beforeEach(check); test("t", () => assert.equal(value, 1)); });
+describe("callback", () => { beforeEach((t, done) => void check().then(done, done)); test("t", () => {}); });
+test("after", (t) => { t.after(check); });`,
+    "vitest.test.ts": `import { beforeEach, describe, expect, test } from "vitest";
+import { value } from "./source.ts";
+describe("cleanup", () => { beforeEach(async () => () => { expect(value).not.toBe(3); }); test("t", () => {}); });
+describe("fixture", () => {
+  beforeEach(({ a }) => { expect(a).toBe(1); });
+  test.extend({ a: ({}, use) => use(1) })("t", () => { expect(value).toBe(1); });
+});`,
     "only.test.ts": 'test.only("kept", () => {});\ntest("left out", () => {});',
     "extra/snapshot.ts": 'test("missing", () => { expect(1).toMatchSnapshot(); });',
   });
@@ -48,7 +68,8 @@ describe("after", () => { afterAll(() => { expect(value).not.toBe(3); }); test("
     { edit: ["source.ts", "= 1", "= 2"], fails: `a.test.ts/${name}`, verdict, ...more }
   );
   const work = (text: string, verdict: string) => two("works", verdict, { edit: ["source.ts", "/* work */", text] });
-  const hook = (name: string) => two(name, "infrastructure-error", { edit: ["source.ts", "= 1", "= 3"] });
+  const hook = (name: string, file = "a") =>
+    two("", "infrastructure-error", { fails: `${file}.test.ts/${name}`, edit: ["source.ts", "= 1", "= 3"] });
   const odd = ODD.replace("~", "~0");
   const environment = { CI: "yes" };
   await assertHazards(
@@ -69,6 +90,16 @@ describe("after", () => { afterAll(() => { expect(value).not.toBe(3); }); test("
       timeout: work("await Bun.sleep(5000)", "timed-out"),
       "before-all": hook("before/t"),
       "after-all": hook("after/t"),
+      "after-each": hook("after each/t"),
+      "hook-with-callback": hook("callback/t"),
+      "after-that-hook": two("callback/t"),
+      finished: hook("finished"),
+      "node-each": hook("each/t", "node"),
+      "node-callback": hook("callback/t", "node"),
+      "node-after": hook("after", "node"),
+      "node-own": two("", "caught", { fails: "node.test.ts/each/t" }),
+      "vitest-cleanup": hook("cleanup/t", "vitest"),
+      "vitest-own": two("", "caught", { fails: "vitest.test.ts/fixture/t" }),
       only: two("", "uncovered", { fails: "only.test.ts/left out" }),
       "outside-files": two("cause", "uncovered", { suite: 'h.bunTest({ files: ["only.*.ts"] })' }),
       snapshot: two("", "not-run", {

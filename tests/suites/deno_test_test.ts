@@ -43,6 +43,25 @@ Deno.test("overlapping", (t) => value === 1 ? t.step("one", work) : Promise.all(
 `,
       "node_test.js": `${IMPORTS}import { describe, it } from "node:test";
 describe("group", () => { it("checks", check); it("works", async () => { await work(); await new Promise((wake) => setTimeout(wake, 10)); }); });`,
+      "node_hooks_test.js": `${IMPORTS}import { after, before, beforeEach, describe, it } from "node:test";
+const late = async () => { await work(); check(); };
+describe("each", () => { beforeEach(late); it("t", () => {}); });
+describe("outer", () => { describe("before", () => { before(late); it("t", () => {}); }); });
+describe("after", () => { after(late); it("t", check); it("last", () => {}); });
+it("own after", (t) => t.after(late));
+it("skips", (t) => t.skip());
+it("limited", { timeout: 300 }, work);`,
+      "node_before_test.js": `${IMPORTS}import { before, it } from "node:test";\nbefore(check);\nit("t", () => {});`,
+      // The shape of `@std/testing/bdd`, which is not on npm.
+      "std/_test_suite.js": `export const TestSuiteInternal = { suites: new Map() };
+export function group(name, describe, body) {
+  TestSuiteInternal.suites.set(Symbol(), { describe });
+  const step = async () => { for (const hook of [describe.beforeEach].flat()) await hook(); await body(); };
+  Deno.test(name, (t) => t.step("t", step));
+}`,
+      "std_test.js": `${IMPORTS}import { group } from "./std/_test_suite.js";
+group("hook", { beforeEach: [work, check] }, work);
+group("own", { beforeEach: work }, check);`,
       "only_test.js": `${IMPORTS}Deno.test.only("kept", check);\nDeno.test("left out", check);`,
       "before_test.js": `${IMPORTS}Deno.test.beforeAll(check);\nDeno.test("t", (t) => t.step("s", () => {}));`,
       "after_test.js": `${IMPORTS}Deno.test.afterEach(check);\nDeno.test("t", (t) => t.step("s", check));`,
@@ -58,6 +77,19 @@ describe("group", () => { it("checks", check); it("works", async () => { await w
       retried: two("a_test.js/retried"),
       overlap: two("a_test.js/overlapping", "wrong-failure"),
       "node-test": two("node_test.js/group/checks"),
+      "node-each": two("node_hooks_test.js/each/t", "infrastructure-error"),
+      "node-before": two("node_hooks_test.js/outer/before/t", "infrastructure-error"),
+      "node-after": two("node_hooks_test.js/after/t", "infrastructure-error"),
+      "node-own-after": two("node_hooks_test.js/own after", "infrastructure-error"),
+      "node-file-before": two("node_before_test.js/t", "infrastructure-error"),
+      "node-skips": two("node_hooks_test.js/skips", "uncovered"),
+      "node-timeout": work(
+        "node_hooks_test.js/limited",
+        "await new Promise((wake) => setTimeout(wake, 900))",
+        "timed-out",
+      ),
+      "std-hook": two("std_test.js/hook/t", "infrastructure-error"),
+      "std-own": two("std_test.js/own/t"),
       only: two("only_test.js/kept"),
       "left-out": two("only_test.js/left out", "uncovered"),
       "before-all": two("before_test.js/t/s", "infrastructure-error"),

@@ -16,7 +16,7 @@ testFaultTable("jest, with native ES modules", {
 const SOURCE = `let tries = 0;
 module.exports = {
   upper: 1, lower: 1, each: 1, twin: 1, shot: 1, counted: 1, list: [1], broken: 1, together: 1, callback: 1, own: 1,
-  before: 1, after: 1, focus: 1, custom: 1,
+  before: 1, after: 1, focus: 1, custom: 1, prepared: 1,
   flaky: () => ++tries > 0,
   slow: () => Promise.resolve(),
   late: () => {},
@@ -51,6 +51,10 @@ test("property", () => {
 describe("hooks", () => {
   beforeAll(() => expect(s.before).toBe(1));
   afterAll(() => expect(s.after).toBe(1));
+  test("served", () => {});
+});
+describe("snapshot in a hook", () => {
+  beforeEach(() => expect(s.prepared).toMatchInlineSnapshot("1"));
   test("served", () => {});
 });
 test.todo("todo");
@@ -93,6 +97,7 @@ const FAULTS: Fault[] = [
   flip("focus", "c.test.js/left out", "uncovered"),
   flip("before", "a.test.js/hooks/served", "infrastructure-error"),
   flip("after", "a.test.js/hooks/served", "infrastructure-error"),
+  flip("prepared", "a.test.js/snapshot in a hook/served", "infrastructure-error"),
   { id: "refused", old: "[1]", text: "null", test: "a.test.js/refused by a matcher", verdict: "caught" },
   { id: "failing", old: "broken: 1", text: "broken: 2", test: "a.test.js/failing", verdict: "caught" },
   { id: "retried", old: "tries > 0", text: "tries > 1", test: "a.test.js/flaky", verdict: "caught" },

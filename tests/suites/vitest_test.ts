@@ -40,6 +40,26 @@ const WAYS: [name: string, code: string, verdict: string][] = [
     `test.extend({ a: async ({}, use) => { CHECK; await use(1); } })(NAME, ({ a }) => {})`,
     "infrastructure-error",
   ],
+  [
+    "late-fixture",
+    `it.extend({ a: 1 }).extend({ b: [async ({ a }, use) => { await a; CHECK; await use(a); }, { auto: true }] })(NAME, () => {})`,
+    "infrastructure-error",
+  ],
+  [
+    "built-fixture",
+    `test.extend("a", { scope: "file" }, async ({}) => { await 1; CHECK; })(NAME, ({ a }) => {})`,
+    "infrastructure-error",
+  ],
+  [
+    "after-fixture",
+    `test.extend({ a: 1, b: async ({ a }, use) => use(await a) })(NAME, ({ b }) => expect([b, ON]).toEqual([1, false]))`,
+    "caught",
+  ],
+  [
+    "soft-hook",
+    `describe("hooked", () => { beforeEach(() => { expect.soft(ON).toBe(false); }); test(NAME, () => {}); })`,
+    "infrastructure-error",
+  ],
 ];
 
 for (const [set, needs] of [["current", CURRENT], ["oldest", OLDEST]] as const) {

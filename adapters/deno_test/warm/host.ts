@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import { emit } from "../../js/events.ts";
 import type { HostReply, HostRequest, RunEvent } from "../../js/protocol.ts";
 import { DESCRIPTORS, serve } from "../../js/serve.ts";
-import { latestTests } from "../notes.ts";
+import { latestTests, unreachedSteps } from "../notes.ts";
 import { discover, type Discovery, type Suite } from "./discover.ts";
 import { GAVE_UP } from "./runner.ts";
 import type { Assignment, Outcome, Prompt } from "./worker.ts";
@@ -46,7 +46,7 @@ export function host(settings: HostSettings): Promise<never> {
       if (ending.kind === "refused" && (ending.lasts || request.changed.length === 0)) {
         return { exitCode: 1, refused: ending.reason };
       }
-      for (const event of eventsOf(ending)) {
+      for (const event of eventsOf(ending, assignment)) {
         emit(request, event);
         const failure = describeFailure(event);
         if (failure === undefined) continue;
@@ -118,11 +118,12 @@ async function restoringProcess(run: () => Promise<HostReply>): Promise<HostRepl
   return reply;
 }
 
-function eventsOf(ending: Ending): RunEvent[] {
+function eventsOf(ending: Ending, { request }: Assignment): RunEvent[] {
   if (ending.kind === "refused") return [{ type: "problem", kind: "stray", message: ending.reason }];
   if (ending.kind === "unloadable") return [{ type: "problem", kind: "load", message: ending.message }];
   const others = ending.notes.filter((note) => note.type === "reached" || note.type === "problem");
-  return [...others, ...latestTests(ending.notes)];
+  const tests = latestTests(ending.notes);
+  return [...others, ...tests, ...unreachedSteps(request, tests)];
 }
 
 function describeFailure(event: RunEvent): string | undefined {

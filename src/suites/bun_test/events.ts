@@ -33,7 +33,7 @@ export function eventsOf(cases: JUnitCase[], tries: TryNote[], request: RunReque
         // Concurrent tests are reported as they end.
         const order = Number(line ?? 0) * MOST_ON_A_LINE + Number(note?.id.split("_").at(-1) ?? 0);
         const test: TestEvent = { type: "test", file, names: note?.names ?? [...groups, name], status, order };
-        const blame = failure && timedOut(failure) ? "timeout" : undefined;
+        const blame = failure && timedOut(failure) ? "timeout" : note?.blame;
         tests.push(failure ? { ...test, blame, error: note?.error ?? factsOf(failure) } : test);
         if (failure?.attributes.uncaught) problem("stray", failure);
       }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import hooks from "../../../adapters/bun_test/hooks.ts" with { type: "text" };
 import preload from "../../../adapters/bun_test/preload.ts" with { type: "text" };
 import type { TryNote } from "../../../adapters/bun_test/preload.ts";
 import type { RunEvent } from "../../../adapters/js/protocol.ts";
@@ -15,6 +16,8 @@ import { runRequest, storeRequest } from "../js/request.ts";
 import { readJUnit } from "../junit/reader.ts";
 import { eventsOf } from "./events.ts";
 import { argumentsOf } from "./invocation.ts";
+
+const ASSETS = { ...COMMON_ASSETS, ...FAST_CHECK_ASSETS, "bun_test/hooks.ts": hooks, "bun_test/preload.ts": preload };
 
 export const adapter: Adapter = {
   installHint: "Run: npm install --save-dev bun",
@@ -35,7 +38,7 @@ async function run(attempt: Attempt): Promise<SuiteEvidence> {
   const request = runRequest(attempt);
   const chosen = argumentsOf(attempt, request.files);
   if (!chosen) return { tests: [], problems: [] };
-  const assets = await attempt.install({ ...COMMON_ASSETS, ...FAST_CHECK_ASSETS, "bun_test/preload.ts": preload });
+  const assets = await attempt.install(ASSETS);
   const report = join(attempt.directory, "report.xml");
   const { code, cutShort, stdout, stderr } = await attempt.exec({
     program: attempt.program,

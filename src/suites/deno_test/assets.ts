@@ -1,3 +1,4 @@
+import bdd from "../../../adapters/deno_test/bdd.ts" with { type: "text" };
 import definition from "../../../adapters/deno_test/definition.ts" with { type: "text" };
 import moduleGraph from "../../../adapters/deno_test/module_graph.ts" with { type: "text" };
 import notes from "../../../adapters/deno_test/notes.ts" with { type: "text" };
@@ -18,6 +19,7 @@ import { FAST_CHECK_ASSETS } from "../js/fast_check_assets.ts";
 export const ASSETS: Assets = {
   ...COMMON_ASSETS,
   ...FAST_CHECK_ASSETS,
+  "deno_test/bdd.ts": bdd,
   "deno_test/definition.ts": definition,
   "deno_test/module_graph.ts": moduleGraph,
   "deno_test/notes.ts": notes,

@@ -1,6 +1,6 @@
 // Joins what the tests' own isolates noted with what only Deno saw: leaks, timeouts, errors outside any test.
 import { relative, resolve } from "node:path";
-import { latestTests, type Note, type TestNote } from "../../../adapters/deno_test/notes.ts";
+import { latestTests, type Note, type TestNote, unreachedSteps } from "../../../adapters/deno_test/notes.ts";
 import type { RunEvent, RunRequest } from "../../../adapters/js/protocol.ts";
 import type { JUnitCase } from "../junit/reader.ts";
 import type { ConsoleReport } from "./console_report.ts";
@@ -65,15 +65,3 @@ function withFailuresOf(cases: JUnitCase[], tests: TestNote[], cwd: string): Tes
 
 /** Control characters, as they are and as Deno escapes them, and what cannot be written in its report. */
 const CONTROLS = /[\p{Cc}\p{Cs}\ufffd-\uffff]|\\(?:[btnvfr]|x[\da-f]{2})/gu;
-
-/** A selected step shares the fate of the test that a hook or the time limit ended before the step could. */
-function unreachedSteps({ files = [] }: RunRequest, tests: TestNote[]): TestNote[] {
-  const key = (file: string, names: string[]) => JSON.stringify([file, names]);
-  const known = new Map(tests.map((test) => [key(test.file, test.names), test]));
-  return files.flatMap(({ path, tests = [] }) =>
-    tests.flatMap((names) => {
-      const test = known.get(key(path, names.slice(0, 1)));
-      return test?.blame && !known.has(key(path, names)) ? { ...test, names } : [];
-    })
-  );
-}

@@ -4,6 +4,7 @@ import testFilter from "../../../adapters/js/test_filter.ts" with { type: "text"
 import childWatch from "../../../adapters/vitest/child_watch.ts" with { type: "text" };
 import errors from "../../../adapters/vitest/errors.ts" with { type: "text" };
 import fileReport from "../../../adapters/vitest/file_report.ts" with { type: "text" };
+import fixtures from "../../../adapters/vitest/fixtures.ts" with { type: "text" };
 import globalSetup from "../../../adapters/vitest/global_setup.ts" with { type: "text" };
 import host from "../../../adapters/vitest/host.ts" with { type: "text" };
 import liveHostLink from "../../../adapters/vitest/live/host_link.ts" with { type: "text" };
@@ -38,6 +39,7 @@ export const REPORTER_ASSETS: Assets = {
   "vitest/child_watch.ts": childWatch,
   "vitest/errors.ts": errors,
   "vitest/file_report.ts": fileReport,
+  "vitest/fixtures.ts": fixtures,
   "vitest/overrides.ts": overrides,
   "vitest/reporter.ts": reporter,
   "vitest/run_reporter.ts": runReporter,
