@@ -89,6 +89,18 @@ func TestOdd(t *testing.T) {
 	if Is("goroutine") { go Break("goroutine") }
 	if Is("slow") || Is("goroutine") { time.Sleep(time.Minute) }
 }
+func TestCleanup(t *testing.T) {
+	t.Cleanup(func() {
+		t.Log("cleaning up")
+
+		if Is("cleanup") {
+			t.Error("left over")
+		}
+	})
+	if Is("after-cleanup") {
+		t.Error("its own")
+	}
+}
 func ExampleLabel() {
 	fmt.Println(Label())
 	// Output: label
@@ -107,6 +119,8 @@ func ExampleLabel() {
     "deep-panic": row("deep", "TestTable/first/deep", "caught", broken),
     "hidden-by-panic": row("hidden", "TestTable/first/deep", "wrong-failure", { ...broken, reason: /second/ }),
     "parent-panics": row("late", "TestTable/first", "wrong-failure", broken),
+    "cleanup": row("cleanup", "TestCleanup", "infrastructure-error"),
+    "after-cleanup": row("after-cleanup", "TestCleanup", "caught"),
     "own-panic": row("own", "TestOdd", "caught"),
     "exit": row("exit", "TestOdd", "wrong-failure"),
     "goroutine": row("goroutine", "TestOdd", "wrong-failure", broken),

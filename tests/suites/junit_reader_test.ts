@@ -84,6 +84,32 @@ Deno.test("junit reader: a failure is an assertion unless it shows an exception 
   }
 });
 
+Deno.test("junit reader: a trace that shows a set-up method is a hook's", () => {
+  const java = (...methods: string[]) => methods.map((method) => `\n\tat ${method}(A.java:1)`).join("");
+  const invoked = (method: string) => java("p.Checks.same", method, "java.base/java.lang.reflect.Method.invoke");
+  const python = (...names: string[]) =>
+    `Traceback (most recent call last):${names.map((name) => `\n  File "t.py", line 1, in ${name}\n    x`).join("")}`;
+  const rows = [
+    ["fits()", invoked("p.C.openBox"), "hook"],
+    ["fits(int)[2]", invoked("p.Base.setUp"), "hook"],
+    ["fits", invoked("p.C.tearDown"), "hook"],
+    ["fits", java("p.C.open", "org.junit.internal.runners.statements.RunBefores.invokeMethod"), "hook"],
+    ["fits", java("_callCircusHook "), "hook"],
+    ["test_fits", python("setUp", "check"), "hook"],
+    ["fits()", invoked("p.C.fits"), "assertion"],
+    ["fits()", java("p.C.setUp") + invoked("p.C.fits"), "assertion"],
+    ["fits()", invoked("p.C.callback") + invoked("p.C.fits"), "assertion"],
+    ["starts empty", invoked("p.C.initialState"), "assertion"],
+    ["fits", java("p.C.fits", "org.junit.internal.runners.statements.RunBefores.evaluate"), "assertion"],
+    ["test_fits", python("test_fits", "setUp"), "assertion"],
+  ];
+  for (const [name, trace, kind] of rows) {
+    const failure = `<failure type="AssertionError" message="no">${trace}</failure>`;
+    const xml = suite(`<testcase classname="p.C" name="${name}">${failure}</testcase>`);
+    assert.deepEqual(outcomes(xml), [`p.C/${name}: ${kind}`], trace);
+  }
+});
+
 Deno.test("junit reader: what fails outside a test is a problem", () => {
   const { tests, problems } = evidenceOf(
     suite(

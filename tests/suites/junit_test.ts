@@ -39,4 +39,9 @@ scenario("junit: the example, on JUnit 5", async (project) => {
     "limit-off-by-one": "caught",
     "take-throws-when-empty": "caught",
   });
+
+  const test = project.path("test/JobQueueTest.java");
+  const hook = '@org.junit.jupiter.api.AfterEach void check() { assertFalse(new JobQueue(0).offer("any")); }\n@Test';
+  Deno.writeTextFileSync(test, Deno.readTextFileSync(test).replace("@Test", hook));
+  assertVerdicts(await project.run(["--case", "limit-off-by-one"]), { "limit-off-by-one": "infrastructure-error" });
 }, ["javac", Deno.env.get("JUNIT_JAR") ?? "/usr/share/java/junit-platform-console-standalone.jar"]);

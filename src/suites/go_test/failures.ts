@@ -1,14 +1,16 @@
 // Tells from a package's run why its tests failed, and why its process died.
-import { existsSync, readdirSync } from "node:fs";
-import { basename, join } from "node:path";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import type { Problem, TestFailure } from "../../evidence/suite_evidence.ts";
 import type { GoTest, PackageRun } from "./events.ts";
+import { isInHook, sourceLine } from "./source.ts";
 
 const MOST_CHARACTERS = 8000;
 const FRAMING = /^\s*(=== (RUN|PAUSE|CONT|NAME) .*|--- (PASS|FAIL|SKIP): .*)\n/gm;
 const FIRST_STACK = /\n\ngoroutine \d+ .*\[running.*\]:\n/;
 /** The testing package catches a test's panic, reports the test, and panics again from one of these. */
 const RAISED_AGAIN = /^testing\.(tRunner\.func1|\(\*InternalExample\)\.processRunResult)/;
+const FAILING_CALL = /\b(t|tb|f)\.(Error|Fatal|Fail)/;
 
 interface Panic {
   message: string;
@@ -55,7 +57,7 @@ export function panicked(run: PackageRun, directory: string): { tests: GoTest[];
 function isWrittenInTest({ message, stack }: Panic, directory: string): boolean {
   const [, file, line] = [...stack.matchAll(/^panic\(.*\n.*\n.*\n\t(.*):(\d+)(?: \+0x\w+)?$/gm)].at(-1) ?? [];
   if (!file?.endsWith("_test.go") || message.startsWith("runtime error")) return false;
-  return /\bpanic\(/.test(sourceLine(directory, basename(file), Number(line)));
+  return /\bpanic\(/.test(sourceLine(directory, file, Number(line)));
 }
 
 /** The failure of a test that ended by itself, or `undefined` if it failed only because a child did. */
@@ -65,6 +67,7 @@ export function ownFailure(test: GoTest, hasFailedChild: boolean, directory: str
   const message = output.length > MOST_CHARACTERS
     ? `${output.slice(0, MOST_CHARACTERS / 2)}\n${output.slice(-MOST_CHARACTERS / 2)}`
     : output;
+  if (failedInHook(test, directory)) return { kind: "hook", type: "", message };
   // The testing package fails a test by itself for a data race or a directory that it cannot remove.
   if (/^\s*testing\.go:\d+: (race detected|TempDir RemoveAll)/m.test(output)) {
     return { kind: "error", type: "", message };
@@ -76,22 +79,29 @@ export function ownFailure(test: GoTest, hasFailedChild: boolean, directory: str
 
 /** Go prints `t.Log` and `t.Error` alike, so the line that each names is read. */
 function reportsError(test: GoTest, directory: string): boolean {
-  const places = new Set(ownOutput(test).match(/(?<=^ {4})[^\s:][^:\n]*\.go:\d+(?=: )/gm));
-  return [...places].some((place) => {
-    const [file, line] = place.split(":");
-    const code = sourceLine(directory, file, Number(line));
-    return !/\.Logf?\(/.test(code) || /\b(t|tb|f)\.(Error|Fatal|Fail)/.test(code);
+  return placesPrintedFrom(test).some(({ file, line }) => {
+    const code = sourceLine(directory, file, line);
+    return !/\.Logf?\(/.test(code) || FAILING_CALL.test(code);
+  });
+}
+
+function failedInHook(test: GoTest, directory: string): boolean {
+  return placesPrintedFrom(test).some(({ file, line, byTestify }) =>
+    (byTestify || FAILING_CALL.test(sourceLine(directory, file, line))) && isInHook(directory, file, line)
+  );
+}
+
+function placesPrintedFrom(test: GoTest): { file: string; line: number; byTestify: boolean }[] {
+  const heads = new Set(ownOutput(test).match(/(?<=^ {4})[^\s:][^:\n]*\.go:\d+: (\n\s+Error Trace)?/gm));
+  return [...heads].map((head) => {
+    const [file, line, rest] = head.split(":");
+    return { file, line: Number(line), byTestify: rest.endsWith("Trace") };
   });
 }
 
 /** Go adds a subtest's panic to the output of its top-level test. */
 function ownOutput(test: GoTest): string {
   return String(test.output).split(/^--- FAIL: .*\npanic: /m)[0];
-}
-
-function sourceLine(directory: string, file: string, line: number): string {
-  const path = join(directory, basename(file));
-  return file.length < 256 && existsSync(path) ? Deno.readTextFileSync(path).split("\n")[line - 1] ?? "" : "";
 }
 
 /** What ended or failed a package's process, when no test's panic did. */

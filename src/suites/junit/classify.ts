@@ -1,5 +1,6 @@
 // Many writers put every kind of failure in `<failure>`, so its type and message must be read too.
 import type { FailureKind, TestFailure } from "../../evidence/suite_evidence.ts";
+import { isHookFailure, type TestLabel } from "./hooks.ts";
 import type { JUnitFailure } from "./reader.ts";
 
 const anyOf = (flags: string, ...patterns: RegExp[]) =>
@@ -33,10 +34,10 @@ const TIMEOUT = anyOf(
   /^(Error: )?(thrown: ")?(Exceeded timeout of|Timeout of \d+ms exceeded|Test timed out)/,
   /^(Failed: Timeout \(?>|\w+\(.*\) timed out after \d)/,
 );
-const HOOK = /^(hookFailed$|failed on (setup|teardown) with)/;
 const FRAMES = /\n[\t ]+at .*/g;
 
-export function classifyFailure({ element, type: stated, message, details }: JUnitFailure): TestFailure {
+export function classifyFailure(reported: JUnitFailure, test: TestLabel): TestFailure {
+  const { element, type: stated, message, details } = reported;
   // Some writers leave the message out, or make it a word that says nothing.
   const silent = /^(|failed|failure|error)$/i.test(message.trim());
   const text = silent && details ? details.replace(FRAMES, "") : message.trimStart();
@@ -46,7 +47,7 @@ export function classifyFailure({ element, type: stated, message, details }: JUn
   const shows = (pattern: RegExp) => pattern.test(stated) || pattern.test(text);
 
   if (shows(TIMEOUT)) return failure("timeout");
-  if (shows(HOOK)) return failure("hook");
+  if (isHookFailure(reported, test)) return failure("hook");
   if (element === "error") return failure("error");
   if (type) return failure(CHECK.test(type) ? "assertion" : "error");
   return failure(CRASH.test(stated) || (!EXPECTATION.test(text) && CRASH.test(text)) ? "error" : "assertion");

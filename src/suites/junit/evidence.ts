@@ -9,7 +9,11 @@ export function evidenceOfReports(reports: JUnitReport[], root: string): SuiteEv
     const group = attributes.classname || suites.at(-1);
     const names = group ? [group, name] : [name];
     const id = names.map((each) => escapeName(each.replaceAll(`${root}/`, ""))).join("/");
-    return { id, status, ...failure && { failure: classifyFailure(failure) } };
+    return {
+      id,
+      status,
+      ...failure && { failure: classifyFailure(failure, { className: attributes.classname, name }) },
+    };
   };
   // pytest reports a module that it could not import as a test.
   const { tests = [], unloaded = [] } = Object.groupBy(
