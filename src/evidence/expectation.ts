@@ -4,7 +4,9 @@ import type { Detection } from "../report/types.ts";
 /** What a case must show. Nothing was declared for a generated fault: any test may catch it. */
 export type Claim = Expectation | { kind: "generated"; named: boolean; checksTypes?: boolean };
 
-export function isBuildRejection(claim: Claim): boolean {
+type BuildRejection = Claim & ({ kind: "build-rejection" } | { kind: "diagnostic"; stage: "build" });
+
+export function isBuildRejection(claim: Claim): claim is BuildRejection {
   return claim.kind === "build-rejection" || (claim.kind === "diagnostic" && claim.stage === "build");
 }
 

@@ -126,8 +126,9 @@ class Reader {
 
   #finish(record: RecordOf<TestResult["status"]>): void {
     this.#move(record, [record.kind === "skipped" ? "selected" : "started"], "done");
-    const kind = record.kind === "failed" && record.timedOut ? "timeout" : "unknown";
-    const failure = record.kind === "failed" ? { kind, type: "", message: "" } as const : undefined;
+    const failure = record.kind === "failed"
+      ? { kind: record.timedOut ? "timeout" : "unknown", type: "", message: "" } as const
+      : undefined;
     this.evidence.tests.push({ id: record.testId, status: record.kind, failure });
   }
 

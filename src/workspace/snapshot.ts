@@ -5,10 +5,10 @@ import type { Pack } from "./pack.ts";
 import type { Surroundings } from "./surroundings.ts";
 
 /** What an edit finds at a path from the source root. */
-export type Found = { kind: "file"; bytes: Buffer; mode?: number } | { kind: "nothing" } | {
-  kind: "barred";
-  why: string;
-};
+export type Found =
+  | { kind: "file"; bytes: Buffer; mode?: number }
+  | { kind: "nothing" }
+  | { kind: "barred"; why: string };
 
 /** The working tree as it was at one moment. Every workspace of a run is made from it. */
 export class Snapshot implements Disposable {

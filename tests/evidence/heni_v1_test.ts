@@ -160,6 +160,11 @@ Deno.test("evidence that only stops early may have been cut short", () => {
   assertProblem(problems(text + '{"proto\n'), "breach", /line 3: .*not JSON/);
 });
 
+Deno.test("a test has no outcome after its setup failed", () => {
+  const bodies = [BEGIN, { kind: "setup-failed", testId: "a", message: "" }, BODIES[1]];
+  assertProblem(problems(textOf(numbered(bodies))).slice(1), "breach", /a is done/);
+});
+
 Deno.test("a failed setup is the finding, whatever it leaves without an outcome", () => {
   const found = (...bodies) => problems(textOf(numbered([BEGIN, ...bodies, COMPLETE])));
   const failure = { kind: "setup-failed", testId: "a", message: "no database" };

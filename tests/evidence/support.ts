@@ -58,11 +58,11 @@ export const built = (claim, build, test) =>
 export function rules(subject, rows) {
   for (const [rule, [given, expected, ...facts]] of Object.entries(rows)) {
     Deno.test(`${subject}: ${rule}`, () => {
-      const { verdict, detection, reason, advice = "" } = judge(given);
-      const text = `${reason}\n${advice}`;
+      const { verdict, detection, reason, advice } = judge(given);
+      const text = `${reason}\n${advice ?? ""}`;
       assert.equal(verdict, expected, text);
       assert.equal(detection !== null, verdict === "caught");
-      assert.match(reason, /\w/);
+      assert.ok(reason !== "" && advice !== "", "it is explained");
       assert.doesNotMatch(text, /undefined|null|NaN|\[object/);
       for (const fact of facts) fact.not ? assert.doesNotMatch(text, fact.not) : assert.match(text, fact);
     });

@@ -47,7 +47,7 @@ rules("no detection overrides", {
   ],
   "a hook in a sweep's baseline": [evidence(GENERATED, ran(DECLARED), ran([pass("a"), hook("b")])), ERROR, /baseline/],
   "a hook in a replay": [detected({ candidate: role({ test: ran(DECLARED), replay: ran([hook("a")]) }) }), ERROR],
-  "another producer": [evidence(named(), from("v2", ran(DECLARED)), from("v1", GREEN)), ERROR, /v2.*baseline.*v1/],
+  "another producer": [evidence(named(), from("v2", ran(DECLARED)), from("v1", GREEN)), ERROR, /v2.*baseline's.*v1/],
   "a producer that the manifest does not name": [
     evidence(named(), from("v1", ran(DECLARED)), from("v1", GREEN), { requiredProducer: "v3" }),
     ERROR,
@@ -121,6 +121,14 @@ rules("a repeat", {
     /caught.*wrong-failure.*lacks "not 2"/,
   ],
   "may have another budget": [repeated(evidence(DIAGNOSTIC, late(1500), stage()), again(late(20_000))), "timed-out"],
+  "may have another memory limit": [
+    repeated(plain(DIAGNOSTIC, cut("memory")), again(stage({ ...cut("memory"), limits: { memoryMb: 2048 } }))),
+    "wrong-failure",
+  ],
+  "may end with its build": [
+    repeated(built(REJECTION, stage(WITNESSED)), { candidate: role({ build: stage(WITNESSED) }) }),
+    "caught",
+  ],
   "of a generated fault may run other tests": [
     repeated(swept, again(ran([fail("b"), pass("c")], { exitCode: 2 }))),
     "caught",

@@ -98,7 +98,7 @@ function judgeCandidate(evidence: CaseEvidence, baseline: RoleEvidence, candidat
     });
   }
 
-  if (build && "outputContains" in claim && isBuildRejection(claim)) {
+  if (build && isBuildRejection(claim)) {
     if (exitedCleanly(build)) return survived(evidence, candidate, "The build passed with the fault in place.");
     const mismatch = witnessMismatch(claim, build, baseline.build);
     return mismatch
@@ -199,9 +199,8 @@ function mismatchOf(
 
 /** The first test that fails on a generated fault and passed on unchanged source. */
 export function catchingTest(baseline: RoleEvidence, candidate: RoleEvidence): TestResult | undefined {
-  const failed = failedTests(candidate.test).filter((test) => test.failure?.kind !== "timeout");
-  const passing = failed.length > 0 ? executedIds(baseline.test) : undefined;
-  return failed.find((test) => passing?.has(test.id));
+  const passing = executedIds(baseline.test);
+  return failedTests(candidate.test).find(({ id, failure }) => failure?.kind !== "timeout" && passing.has(id));
 }
 
 function hangOf(candidate: RoleEvidence, claim: Claim, baseline: RoleEvidence): string | undefined {
