@@ -117,7 +117,7 @@ export class CommandAttempt {
     const errors: string[] = [];
     const note = (error: unknown) => void errors.push(messageOf(error));
     const found = await Promise.try(() => (Deno.mkdirSync(this.directory), work())).catch(note);
-    await removeTree(this.directory).catch(note);
+    await removeTree(this.directory, { isSmall: true }).catch(note);
 
     const { tool, caseId, role, stage, resource, limits } = this.spec;
     const { ending, cutShort, output, peakMb, elapsedMs } = this.execution;

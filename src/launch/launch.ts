@@ -8,7 +8,7 @@ import { removeTree } from "../workspace/files.ts";
 import { newTemporaryPath } from "../workspace/temporary.ts";
 import { type CommandLine, givenConfig } from "./arguments.ts";
 import { type CommandInfo, COMMANDS } from "./commands.ts";
-import { IS_PACKED, ownDirectories, ownModule } from "./own_files.ts";
+import { IS_PACKED, ownDirectories, ownImportFlags, ownModule } from "./own_files.ts";
 import { pathFlag } from "./permission_flags.ts";
 import { projectReads, toolReads } from "./permissions.ts";
 import { newRunId } from "./run_id.ts";
@@ -122,6 +122,7 @@ function engineArguments(invocation: Invocation): string[] {
     "run",
     "-q",
     ...isolation,
+    ...ownImportFlags(),
     ...permissions,
     ownModule(`src/cli/commands/${command}`),
     JSON.stringify(invocation),

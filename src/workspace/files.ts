@@ -9,10 +9,11 @@ export interface Link {
 }
 
 /** Removes whatever is at `path`, also where a command took away the right to. */
-export async function removeTree(path: string): Promise<void> {
+export async function removeTree(path: string, { isSmall = false } = {}): Promise<void> {
   if (!inspect(path)) return;
   try {
-    await Deno.remove(path, { recursive: true });
+    // Handing the work to another thread takes longer than removing a few files.
+    await (isSmall ? Deno.removeSync : Deno.remove)(path, { recursive: true });
   } catch (error) {
     if (!(error instanceof Deno.errors.PermissionDenied)) throw error;
     // Only directories: a file may be a hard link to one of the checkout's.

@@ -1,6 +1,5 @@
 import { Buffer } from "node:buffer";
 import { basename, dirname } from "node:path";
-import { setImmediate as pause } from "node:timers/promises";
 import { inspect } from "../file_info.ts";
 import { runScript, shellWord } from "../process/tool.ts";
 import { childPath, type DirectoryEntry, type Entry, type FileEntry, type InstalledEntry } from "./entry.ts";
@@ -9,6 +8,8 @@ import type { InstalledLayer } from "./installed.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { isInside } from "./surroundings.ts";
 import { findSuspects, type Suspects } from "./suspects.ts";
+import { unpack } from "./unpack.ts";
+import { type Identity, identityOf, writeFile } from "./write_file.ts";
 
 /** A change within this long of a ctime may not move it: Deno gives whole seconds, of a clock that lags a little. */
 const CLOCK_GRAIN_MS = 1025;
@@ -16,10 +17,7 @@ const CLOCK_GRAIN_MS = 1025;
 const MANY_ENTRIES = 1500;
 
 /** What `lstat` said when the entry was last known to be right. */
-interface Stamp {
-  inode: number;
-  changedMs: number;
-  modifiedMs: number;
+interface Stamp extends Identity {
   /** The restore that took it. No command ran before that had ended. */
   round: { endedMs: number };
 }
@@ -52,7 +50,7 @@ export class Mirror {
   #links: Link[] = [];
   #installed: InstalledEntry[] = [];
   #laidDirectories: DirectoryEntry[] = [];
-  #laidCount = 0;
+  #firstFiles: FileEntry[] = [];
   #isFirstCopy = true;
   #round = { endedMs: 0 };
 
@@ -74,6 +72,8 @@ export class Mirror {
     for (const entry of dirty) this.#distrust(entry);
     this.strayCount += dirty.size;
     await this.#restore(this.snapshot.tree, spared, await this.#suspects(spared));
+    const place = { packPath: this.snapshot.pack.path, base: this.base, files: this.#firstFiles.splice(0) };
+    await unpack(place, (file, identity) => this.#stamp(file, identity), this.signal);
     await this.installed.lay(this.#installed, this.#links);
     for (const entry of this.#installed) this.#stamp(entry);
     for (const entry of this.#laidDirectories) {
@@ -127,9 +127,8 @@ export class Mirror {
     this.#distrusted = undefined;
   }
 
-  #stamp(entry: Entry, info = Deno.lstatSync(this.#at(entry.path))): void {
-    const [changedMs, modifiedMs] = [info.ctime!.getTime(), info.mtime!.getTime()];
-    this.#stamps.set(entry, { inode: info.ino!, changedMs, modifiedMs, round: this.#round });
+  #stamp(entry: Entry, identity = identityOf(Deno.lstatSync(this.#at(entry.path)))): void {
+    this.#stamps.set(entry, { ...identity, round: this.#round });
   }
 
   #matchesStamp(entry: Entry, info: Deno.FileInfo): boolean {
@@ -142,7 +141,7 @@ export class Mirror {
     if (!info?.isFile || !this.#matchesStamp(entry, info)) return false;
     if (isSettled(this.#stamps.get(entry)!)) return true;
     if (!this.holds(entry, info)) return false;
-    this.#stamp(entry, info);
+    this.#stamp(entry, identityOf(info));
     return true;
   }
 
@@ -214,22 +213,19 @@ export class Mirror {
   async #replace(entry: Entry): Promise<void> {
     if (!this.#isFirstCopy) this.strayCount++;
     await removeTree(this.#at(entry.path));
-    await this.#lay(entry);
+    this.#lay(entry);
   }
 
-  async #lay(entry: Entry): Promise<void> {
+  #lay(entry: Entry): void {
     const path = this.#at(entry.path);
     if (entry.kind === "link") this.#links.push({ path, target: entry.target });
+    else if (entry.kind === "file" && this.#isFirstCopy) this.#firstFiles.push(entry);
     else if (entry.kind === "file") this.#write(entry, undefined);
     else if (entry.kind !== "directory") this.#installed.push(entry);
     else {
       Deno.mkdirSync(path);
       Deno.chmodSync(path, entry.mode | 0o700);
-      for (const child of entry.children.values()) {
-        if (++this.#laidCount % 2000 === 0) await pause().then(() => this.signal?.throwIfAborted());
-        if (child.kind === "file") this.#write(child, undefined);
-        else await this.#lay(child);
-      }
+      for (const child of entry.children.values()) this.#lay(child);
       this.#laidDirectories.push(entry);
     }
   }
@@ -240,8 +236,8 @@ export class Mirror {
   }
 
   #write(entry: FileEntry, found: Deno.FileInfo | undefined): void {
-    const date = this.#isFirstCopy ? entry.modifiedMs : this.#nextDate(entry.path, entry.modifiedMs, found);
-    this.#stamp(entry, writeFile(this.#at(entry.path), this.snapshot.pack.chunks(entry), entry.mode, date));
+    const date = this.#nextDate(entry.path, entry.modifiedMs, found);
+    this.#stamp(entry, identityOf(writeFile(this.#at(entry.path), this.snapshot.pack.chunks(entry), entry.mode, date)));
   }
 
   /** Writes a fault's bytes, or with none removes the file. `entry` is given if the file is the snapshot's. */
@@ -285,23 +281,4 @@ export class Mirror {
 
 function isWritableInPlace(info: Deno.FileInfo): boolean {
   return info.isFile && info.nlink === 1 && (info.mode! & 0o200) !== 0;
-}
-
-/** Writes over the old bytes and then cuts the file, as ext4 flushes one that was first cut to nothing. */
-function writeFile(path: string, chunks: Iterable<Uint8Array>, mode: number, modifiedMs: number): Deno.FileInfo {
-  using file = Deno.openSync(path, { write: true, create: true, mode });
-  let size = 0;
-  for (const chunk of chunks) {
-    for (let done = 0; done < chunk.length;) done += file.writeSync(chunk.subarray(done));
-    size += chunk.length;
-  }
-  // An access time of zero shows later whether anything read the file.
-  const date = () => file.utimeSync(0, new Date(modifiedMs));
-  date();
-  const info = file.statSync();
-  if (info.size === size && (info.mode! & 0o7777) === mode) return info;
-  file.truncateSync(size);
-  Deno.chmodSync(path, mode);
-  date();
-  return file.statSync();
 }

@@ -16,8 +16,8 @@ export class Pack implements Disposable {
   #buffered = 0;
   #flushed = 0;
 
-  constructor(path: string) {
-    this.#descriptor = openSync(path, "wx+", 0o600);
+  constructor(readonly path: string, use: "create" | "read") {
+    this.#descriptor = openSync(path, use === "create" ? "wx+" : "r", 0o600);
   }
 
   /** Adds what is left of an open file. */

@@ -68,7 +68,7 @@ class Walk {
       root,
       surroundingsOf(root),
       newDirectory("", 0o700),
-      new Pack(join(scratch, "snapshot")),
+      new Pack(join(scratch, "snapshot"), "create"),
     );
   }
 
@@ -233,7 +233,9 @@ class Walk {
 
   #store(source: string, path: string, hash?: Hash): FileEntry | undefined {
     using file = Deno.openSync(source);
-    const { mode, mtime } = file.statSync();
+    // Under scoped permissions this is far cheaper than asking the open file.
+    const own = Deno.lstatSync(source);
+    const { mode, mtime } = own.isSymlink ? file.statSync() : own;
     const modifiedMs = Math.min(mtime?.getTime() ?? 0, this.#startedMs);
     return { kind: "file", path, mode: mode! & 0o7777, modifiedMs, ...this.snapshot.pack.append(file, hash) };
   }

@@ -75,7 +75,7 @@ scenario("property: whatever edits and commands do, a restore gives back the sna
 scenario("in a large tree, where only recent changes are looked at, a restore still misses none", async (project) => {
   const areas = ["same", "gone", "new", "mode", "left", "right", "edited", "kept[1]"];
   project.write(Object.fromEntries([
-    ...Array.from({ length: 1500 }, (_, index) => [`idle/${index}`, ""]),
+    ...Array.from({ length: 6000 }, (_, index) => [`idle/${index}`, String(index)]),
     ...areas.map((area) => [`in/${area}/a/b/file`, area]),
     ["in/deep/node_modules/.package-lock.json", "{}"],
   ]));
