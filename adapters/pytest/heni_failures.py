@@ -54,11 +54,16 @@ def blame(error, phase):
     for each in family(error):
         if is_a(each, "DeadlineExceeded") or any(module_of(step) == "pytest_timeout" for step in steps_last(each, 2)):
             return "timeout"
-    in_unittest_hook = any(
-        step.tb_frame.f_code.co_name in UNITTEST_HOOKS and module_of(step).startswith("unittest.")
-        for step in steps(error)
-    )
-    return "hook" if (phase != "call" or in_unittest_hook) and not is_unhandled(error) else None
+    in_hook = phase != "call" or any(calls_hook(step) for step in steps(error))
+    return "hook" if in_hook and not is_unhandled(error) else None
+
+
+def calls_hook(step):
+    """unittest runs its hooks within the test's own phase, and so does `request.getfixturevalue` a fixture."""
+    module, function = module_of(step), step.tb_frame.f_code.co_name
+    if module.startswith("unittest."):
+        return function in UNITTEST_HOOKS
+    return module == "_pytest.fixtures" and function == "pytest_fixture_setup"
 
 
 def steps_last(error, count):

@@ -10,7 +10,7 @@ import sys
 import tempfile
 import threading
 
-from heni_recorder import modules_from
+from heni_modules import modules_from
 
 REQUESTS, REPLIES = 3, 4
 USAGE_ERROR = 4

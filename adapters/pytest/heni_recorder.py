@@ -1,12 +1,12 @@
 """Writes what pytest does as the `RunEvent`s of `adapters/js/protocol.ts`."""
 import json
 import os
-import sys
 
 import pytest
 
 import heni_failures
 import heni_hypothesis
+import heni_modules
 
 # Tests replace these.
 _dumps, _write = json.dumps, os.write
@@ -20,30 +20,6 @@ def names_of(item):
             return names
         names.insert(0, node.name)
     return [item.name]
-
-
-def modules_from(project, but=None):
-    """The loaded files that belong to a project itself, and not to an installation that it holds."""
-    verdicts = {}
-
-    def is_source(directory):
-        if directory not in verdicts:
-            parent = os.path.dirname(directory)
-            installed = os.path.basename(directory) in ("site-packages", "node_modules") or any(
-                os.path.exists(os.path.join(directory, mark)) for mark in ("pyvenv.cfg", "os.py")
-            )
-            verdicts[directory] = directory == project or (directory != but and not installed and is_source(parent))
-        return verdicts[directory]
-
-    files = set()
-    for module in list(sys.modules.values()):
-        # Any ordinary attribute would make a lazy module load.
-        file = object.__getattribute__(module, "__dict__").get("__file__") if type(module) is type(sys) else None
-        if isinstance(file, str):
-            files.add(os.path.split(file))
-    real = {directory: os.path.realpath(directory) for directory in {directory for directory, _ in files}}
-    paths = [os.path.join(real[directory], name) for directory, name in files]
-    return sorted(path for path in paths if path.startswith(project + os.sep) and is_source(os.path.dirname(path)))
 
 
 class Recorder:
@@ -137,6 +113,15 @@ class Recorder:
             self.problem("hook", "A pytest hook failed at the end of the session: %r" % (outcome.excinfo[1],))
         if self.any_failed and session.exitstatus == 0:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
-        for path in modules_from(self.request["checkout"], but=self.request["root"]):
+        for path in heni_modules.modules_from(self.request["checkout"], but=self.request["root"]):
             self.emit(type="loaded-from-checkout", path=path)
+        if not self.any_failed:
+            self.report_installed_copies()
         self.emit(type="end")
+
+    def report_installed_copies(self):
+        for edited in self.request["edited"]:
+            copy = heni_modules.installed_instead(os.path.join(self.request["root"], edited))
+            if copy:
+                advice = "Install the project with: python -m pip install -e ."
+                self.problem("protocol", "The tests loaded %s, and not the edited %s. %s" % (copy, edited, advice))

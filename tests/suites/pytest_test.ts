@@ -48,7 +48,7 @@ scenario("pytest: assertions are told from errors, hooks and strays", async (pro
     ".pytest_cache/v/cache/lastfailed": '{"tests/test_app.py::test_group": true}',
     "app.py": switches(
       ...["MISSED", "RAISE", "SLIP", "CAUSE", "GROUP", "CONTEXT", "SUBTEST", "SETUP", "TEARDOWN", "FIXED"],
-      ...["DOCTEST", "BROKEN", "THREAD", "EXIT", "TWO", "CONFTEST", "ELSEWHERE"],
+      ...["DOCTEST", "BROKEN", "THREAD", "EXIT", "TWO", "CONFTEST", "ELSEWHERE", "ASKED"],
     ) + `def double(n):
     """
     >>> double(2)
@@ -94,6 +94,11 @@ def closing():
     assert not app.TEARDOWN
 def test_closing(closing):
     assert not (app.TEARDOWN or app.TWO or app.ELSEWHERE or app.CONFTEST)
+@pytest.fixture
+def asked():
+    assert not app.ASKED
+def test_asking(request):
+    request.getfixturevalue("asked")
 @pytest.mark.xfail(strict=True)
 def test_known_bug():
     assert app.FIXED
@@ -119,6 +124,7 @@ def test_thread():
     "subtest": row("SUBTEST", "Case/test_sizes", "caught"),
     "set-up": row("SETUP", "Case/test_sizes", "infrastructure-error"),
     "teardown": row("TEARDOWN", "test_closing", "infrastructure-error"),
+    "asked-fixture": row("ASKED", "test_asking", "infrastructure-error"),
     "strict-xfail": row("FIXED", "test_known_bug", "caught"),
     "doctest": row("DOCTEST", "app.py/app.double", "caught"),
     "doctest-error": row("BROKEN", "app.py/app.double", "wrong-failure", { reason: /AttributeError/ }),
@@ -199,12 +205,14 @@ TestCounter.settings = settings(max_examples=5)
   assert.ok(!existsSync(database));
 }, ["pytest", "hypothesis"]);
 
-scenario("pytest: a test that loads the checkout is no survivor", async (project) => {
+scenario("pytest: a test that loads the checkout, or an installed copy, is no survivor", async (project) => {
   const source = JSON.stringify(project.path("src"));
   project.write({
     "pytest.ini": QUICK,
     "src/app.py": switches("ON"),
     "test_path.py": "import app\ndef test_off():\n    assert not app.ON\n",
+    "lib/site-packages/app.py": switches("ON"),
+    "test_copy.py": 'import sys\nsys.path.insert(0, "lib/site-packages")\nfrom test_path import test_off\n',
     "test_fixed.py": `import sys\nsys.path.insert(0, ${source})\nfrom test_path import test_off\n`,
   });
   const edit: Hazard["edit"] = ["src/app.py", "False", "True"];
@@ -213,6 +221,7 @@ scenario("pytest: a test that loads the checkout is no survivor", async (project
     "h.pytest()",
     {
       "redirected": { edit, fails: "test_path.py/test_off", verdict: "caught" },
+      "copy": { edit, fails: "test_copy.py/test_off", verdict: "infrastructure-error", reason: /install -e/ },
       "fixed": { edit, fails: "test_fixed.py/test_off", verdict: "infrastructure-error", reason: /app\.py/ },
     },
     [],
