@@ -22,7 +22,7 @@ export function watchHooks(): void {
 }
 
 function watchDeclared(api: Record<string, Callable | undefined>, watch: (hook: Callable) => Callable): void {
-  for (const kind of ["beforeEach", "afterEach", "onTestFinished"]) {
+  for (const kind of ["beforeEach", "afterEach", "aroundEach", "onTestFinished"]) {
     const declare = api[kind];
     if (declare) {
       api[kind] = (hook, ...rest) => declare(typeof hook === "function" ? watch(hook as Callable) : hook, ...rest);

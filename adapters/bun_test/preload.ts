@@ -1,6 +1,7 @@
 // Notes what Bun's JUnit report leaves out: a test's exact names, its place, and its error with the causes.
 import { createRequire } from "node:module";
 import process from "node:process";
+import { checkoutEvents } from "../js/checkout.ts";
 import { emit, errorFacts, readRequest } from "../js/events.ts";
 import { replayFastCheck } from "../js/fast_check.ts";
 import type { ErrorFacts, TestEvent } from "../js/protocol.ts";
@@ -19,6 +20,7 @@ interface TestTask extends Task {
 }
 
 interface BunTest {
+  afterAll(hook: () => void): void;
   aroundEach?(hook: (run: () => Promise<void>, context: { task: TestTask }) => Promise<void>): void;
 }
 
@@ -28,7 +30,8 @@ export interface TryNote extends TestEvent {
 }
 
 const request = readRequest();
-const { aroundEach }: BunTest = createRequire(import.meta.url)("bun:test");
+const require = createRequire(import.meta.url);
+const { afterAll, aroundEach }: BunTest = require("bun:test");
 
 // Bun itself was told that this is not CI, where it refuses `.only`. The tests get the truth.
 if (process.env.HENI_REAL_CI) process.env.CI = process.env.HENI_REAL_CI;
@@ -37,6 +40,9 @@ else delete process.env.CI;
 emit(request, { type: "begin", version: `bun/${process.versions.bun}` });
 replayFastCheck(globalThis, request);
 watchHooks();
+
+// In Bun this cache holds ES modules too.
+afterAll(() => emit(request, ...checkoutEvents(request, Object.keys(require.cache))));
 
 aroundEach?.(async (run, { task }) => {
   await run();

@@ -21,7 +21,7 @@ export const work = async () => { /* work */ };
 export function wrap(check: () => void) { try { check(); } catch (cause) { throw new Error("wrapped", { cause }); } }
 export function unused() {}`,
     "a.test.ts":
-      `import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "bun:test";
+      `import { afterAll, afterEach, aroundAll, aroundEach, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "bun:test";
 import fc from "fast-check";
 import { value, work, wrap } from "./source.ts";
 expect.extend({ toBeOne: (actual) => ({ pass: actual === 1, message: () => "not one" }) });
@@ -45,6 +45,11 @@ describe("callback", () => {
   beforeEach((done) => { expect(value).not.toBe(3); setTimeout(done); });
   test("t", () => { expect(value).toBe(1); });
 });
+describe("around", () => {
+  aroundEach(async (run) => { await run(); expect(value).not.toBe(3); });
+  test("t", () => { expect(value).toBe(1); });
+});
+describe("around all", () => { aroundAll(async (run) => { await run(); expect(value).not.toBe(3); }); test("t", () => { expect(value).toBe(1); }); });
 test("finished", () => { onTestFinished(async () => { await work(); expect(value).not.toBe(3); }); });
 `,
     "node.test.ts": `import assert from "node:assert";
@@ -62,6 +67,7 @@ describe("fixture", () => {
   test.extend({ a: ({}, use) => use(1) })("t", () => { expect(value).toBe(1); });
 });`,
     "only.test.ts": 'test.only("kept", () => {});\ntest("left out", () => {});',
+    "extra/original.js": `import ${JSON.stringify(project.path("source.ts"))};\ntest("t", () => {});`,
     "extra/snapshot.ts": 'test("missing", () => { expect(1).toMatchSnapshot(); });',
   });
   const two = (name: string, verdict = "caught", more = {}): Hazard => (
@@ -93,6 +99,13 @@ describe("fixture", () => {
       "after-each": hook("after each/t"),
       "hook-with-callback": hook("callback/t"),
       "after-that-hook": two("callback/t"),
+      around: hook("around/t"),
+      "within-around": two("around/t"),
+      "around-all": hook("around all/t"),
+      checkout: two("", "infrastructure-error", {
+        fails: "extra/original.js/t",
+        suite: 'h.bunTest({ files: ["extra/*.js"] })',
+      }),
       finished: hook("finished"),
       "node-each": hook("each/t", "node"),
       "node-callback": hook("callback/t", "node"),

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import checkout from "../../../adapters/js/checkout.ts" with { type: "text" };
 import hooks from "../../../adapters/bun_test/hooks.ts" with { type: "text" };
 import preload from "../../../adapters/bun_test/preload.ts" with { type: "text" };
 import type { TryNote } from "../../../adapters/bun_test/preload.ts";
@@ -17,7 +18,7 @@ import { readJUnit } from "../junit/reader.ts";
 import { eventsOf } from "./events.ts";
 import { argumentsOf } from "./invocation.ts";
 
-const ASSETS = { ...COMMON_ASSETS, ...FAST_CHECK_ASSETS, "bun_test/hooks.ts": hooks, "bun_test/preload.ts": preload };
+const ASSETS = { ...COMMON_ASSETS, ...FAST_CHECK_ASSETS, "js/checkout.ts": checkout, "bun_test/hooks.ts": hooks, "bun_test/preload.ts": preload };
 
 export const adapter: Adapter = {
   installHint: "Run: npm install --save-dev bun",
@@ -63,7 +64,7 @@ async function run(attempt: Attempt): Promise<SuiteEvidence> {
     if (!finished) return notes;
     const cases = readJUnit(Deno.readFileSync(report))?.cases ?? [];
     return [
-      ...notes.filter(({ type }) => type === "begin"),
+      ...notes.filter(({ type }) => type === "begin" || type === "loaded-from-checkout"),
       ...eventsOf(cases, notes.filter((note) => "id" in note), request, attempt.cwd),
       ...writtenSnapshots(output),
       { type: "end" },
