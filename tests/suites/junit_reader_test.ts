@@ -110,6 +110,27 @@ Deno.test("junit reader: a trace that shows a set-up method is a hook's", () => 
   }
 });
 
+Deno.test("junit reader: a hook with an entry of its own taints the failures beside it", () => {
+  const entry = (group: string, name: string, body = "<failure/>") =>
+    `<testcase classname="${group}" name='${name}'>${body}</testcase>`;
+  const xml = suite([
+    entry("py", "a"),
+    entry("py", "a", '<error message="failed on teardown with &quot;assert 0&quot;"/>'),
+    entry("py", "b"),
+    entry("js", "a"),
+    entry("js", "b", ""),
+    entry("js", '"after all" hook'),
+  ].join(""));
+  assert.deepEqual(outcomes(xml), [
+    "py/a: hook",
+    "py/a~2: hook",
+    "py/b: assertion",
+    "js/a: hook",
+    "js/b: passed",
+    'js/"after all" hook: hook',
+  ]);
+});
+
 Deno.test("junit reader: what fails outside a test is a problem", () => {
   const { tests, problems } = evidenceOf(
     suite(

@@ -1,6 +1,7 @@
 import type { Problem, SuiteEvidence, TestResult } from "../../evidence/suite_evidence.ts";
 import { escapeName, numberRepeats } from "../../evidence/test_id.ts";
 import { classifyFailure } from "./classify.ts";
+import { withHooksFolded } from "./hooks.ts";
 import type { JUnitCase, JUnitReport } from "./reader.ts";
 
 /** `root` is the workspace, whose path differs from one attempt to the next and so cannot be part of an ID. */
@@ -17,7 +18,7 @@ export function evidenceOfReports(reports: JUnitReport[], root: string): SuiteEv
   };
   // pytest reports a module that it could not import as a test.
   const { tests = [], unloaded = [] } = Object.groupBy(
-    reports.flatMap((report) => report.cases),
+    reports.flatMap((report) => withHooksFolded(report.cases)),
     ({ failure }) => failure?.element === "error" && failure.message === "collection failure" ? "unloaded" : "tests",
   );
   const problems = [

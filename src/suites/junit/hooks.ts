@@ -1,5 +1,5 @@
 // The format does not mark a failure in a set-up or tear-down method, but its message or its stack trace often shows one.
-import type { JUnitFailure } from "./reader.ts";
+import type { JUnitCase, JUnitFailure } from "./reader.ts";
 
 /** How node:test, pytest, NUnit and MSTest word it. */
 const WORDINGS = [
@@ -27,10 +27,31 @@ const INVOKED =
   /^\s*at (?:\S*\/)?([\w.$]+)\.([\w$]+)\(.*\)\r?\n\s*at (?:\S*\/)?(?:java\.lang|jdk\.internal|sun)\.reflect\./gm;
 const HOOK_NAME = /^(set_?up|tear_?down|before|after|init|clean_?up)/i;
 
+/** The entry that Mocha, Gradle or Surefire adds for a hook, named after the hook or not at all. */
+const HOOK_ENTRY = /"(?:before|after) (?:each|all)" hook|^(?:classMethod|executionError|)$/;
+
 /** The test's class and name, as the report gives them. */
 export interface TestLabel {
   className?: string;
   name: string;
+}
+
+/**
+ * Some writers give a failed hook an entry of its own, which a narrowed selection would not judge. It is laid on the
+ * tests that failed beside it: under pytest the one of its name, and elsewhere those of its class.
+ */
+export function withHooksFolded(cases: JUnitCase[]): JUnitCase[] {
+  const key = ({ attributes }: JUnitCase, name?: string) => JSON.stringify([attributes.classname, name]);
+  const hooks = new Map<string, JUnitFailure>();
+  for (const each of cases) {
+    const { name, failure } = each;
+    if (failure?.message.startsWith("failed on teardown with")) hooks.set(key(each, name), failure);
+    else if (failure && HOOK_ENTRY.test(name)) hooks.set(key(each), { ...failure, type: "hookFailed" });
+  }
+  return cases.map((each) => {
+    const failure = each.failure && (hooks.get(key(each, each.name)) ?? hooks.get(key(each)));
+    return failure ? { ...each, failure } : each;
+  });
 }
 
 export function isHookFailure({ type, message, details }: JUnitFailure, test: TestLabel): boolean {
