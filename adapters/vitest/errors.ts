@@ -39,11 +39,12 @@ export function factsOf(thrown: unknown, depth = 0): ErrorFacts {
   const className = /^Function<(.*)>$/.exec(text(error.constructor))?.[1];
   const frames = framesOf(error);
   const { name, message, code } = error;
-  const facts = errorFacts({ message, code, stack: frames.slice(0, MOST_FRAMES).join("\n") });
+  const facts = errorFacts({ name, message, code, stack: error.stack });
   // Serialising keeps cycles.
   const causes = depth < 6 ? [error.cause, ...(Array.isArray(error.errors) ? error.errors.slice(0, 10) : [])] : [];
   return {
     ...facts,
+    stack: frames.slice(0, MOST_FRAMES).join("\n"),
     name: (name === "Error" && className) || text(name),
     assertion: facts.assertion || className === "JestExtendError" || FAILED_CHECK.test(facts.message) ||
       isFromMatcher(frames),
