@@ -14,13 +14,8 @@ export interface Hazard {
   reason?: RegExp;
 }
 
-export async function assertHazards(
-  project: Project,
-  suite: string,
-  table: Record<string, Hazard>,
-  args: string[] = [],
-  environment?: Record<string, string>,
-) {
+/** The argument of `defineConfig`, as text. */
+export function configOf(suite: string, table: Record<string, Omit<Hazard, "verdict">>): string {
   const json = JSON.stringify;
   const cases = Object.entries(table).map(([id, row]) =>
     `h.fault("${id}", {
@@ -31,7 +26,17 @@ export async function assertHazards(
       test: ${row.suite ?? suite},
     })`
   );
-  const run = await project.config(`{ test: ${suite}, cases: [${cases}] }`).run(args, environment);
+  return `{ test: ${suite}, cases: [${cases}] }`;
+}
+
+export async function assertHazards(
+  project: Project,
+  suite: string,
+  table: Record<string, Hazard>,
+  args: string[] = [],
+  environment?: Record<string, string>,
+) {
+  const run = await project.config(configOf(suite, table)).run(args, environment);
   assertVerdicts(run, Object.fromEntries(Object.entries(table).map(([id, row]) => [id, row.verdict])));
   for (const [id, { reason }] of Object.entries(table)) if (reason) assert.match(run.reasons[id], reason);
   return run;

@@ -1,4 +1,5 @@
 // A campaign from a table of faults, for the tests of the Jest adapter.
+import { configOf as hazardsConfig } from "./hazards.ts";
 
 export interface Fault {
   id: string;
@@ -14,16 +15,11 @@ export interface Fault {
 }
 
 export function configOf(suite: string, source: string, faults: Fault[]): string {
-  const json = JSON.stringify;
-  const cases = faults.map(({ id, path = source, old, text, test, options = {}, all }) =>
-    `h.fault("${id}", {
-      description: "${id}",
-      edits: [h.replace(...${json([path, old, text])})],
-      expect: h.failsTests(${json(test)}, ${json(options)}),
-      select: "${all ? "all" : "expected"}",
-    })`
-  );
-  return `{ test: ${suite}, cases: [${cases}] }`;
+  const rows = faults.map(({ id, path = source, old, text, test, options, all }) => [
+    id,
+    { edit: [path, old, text], fails: test, options, all },
+  ]);
+  return hazardsConfig(suite, Object.fromEntries(rows));
 }
 
 export function verdictsOf(faults: Fault[]): Record<string, string> {

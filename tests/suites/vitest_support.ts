@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { assertVerdicts, type digest, type Project } from "../support/project.ts";
+import { configOf } from "./hazards.ts";
 
 export const CURRENT = ["npm:current", "node>=22"];
 export const OLDEST = ["npm:oldest"];
@@ -17,16 +18,8 @@ export interface Row {
 
 /** Writes a config with one fault for each row, and gives the verdicts to expect. */
 export function declare(project: Project, rows: Row[], suite = "h.vitest()"): Record<string, string> {
-  const json = JSON.stringify;
-  const cases = rows.map(({ id, edit, fails, options = {}, select = "expected" }) =>
-    `h.fault("${id}", {
-      description: "${id}",
-      edits: [h.replace(...${json(edit)})],
-      expect: h.failsTests(${json(fails)}, ${json(options)}),
-      select: "${select}",
-    })`
-  );
-  project.write({ "package.json": '{"type":"module"}' }).config(`{ test: ${suite}, cases: [${cases}] }`);
+  const table = Object.fromEntries(rows.map((row) => [row.id, { ...row, all: row.select === "all" }]));
+  project.write({ "package.json": '{"type":"module"}' }).config(configOf(suite, table));
   return Object.fromEntries(rows.map((row) => [row.id, row.verdict]));
 }
 

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { DESCRIBED_TESTS, javaScriptRow, testFaultTable } from "../support/fault_table.ts";
-import { assertRefused, assertVerdicts, type Project, REPOSITORY, scenario } from "../support/project.ts";
+import { assertRefused, assertVerdicts, REPOSITORY, scenario } from "../support/project.ts";
+import { listedTests } from "./hazards.ts";
 import { assertWarm, CURRENT, declare, OLDEST, only, pick, type Row } from "./vitest_support.ts";
 
 testFaultTable("vitest", {
@@ -11,9 +12,6 @@ testFaultTable("vitest", {
   needs: CURRENT,
   prepare: (project) => project.frameworks(),
 });
-
-const listed = async (project: Project): Promise<string[]> =>
-  JSON.parse((await project.heni(["tests", "--json"])).stdout).tests.map((test: { id: string }) => test.id);
 
 /** Each test fails, in its own way, once its name is switched on in the source. */
 const WAYS: [name: string, code: string, verdict: string][] = [
@@ -177,5 +175,5 @@ scenario("vitest: the example passes", async (project) => {
   const run = await project.frameworks().run();
   assert.equal(run.status, "passed", run.stderr);
   assert.equal(run.results.length, 4);
-  assert.ok((await listed(project)).includes("test/queue.test.ts/queue/rejects a limit of -1"));
+  assert.ok((await listedTests(project)).includes("test/queue.test.ts/queue/rejects a limit of -1"));
 }, CURRENT);
