@@ -31,6 +31,7 @@ Deno.test("one of many equal lines may come or go", () => {
   const [fewer, more] = [19, 20].map((count) => "a\n".repeat(count));
   assert.match(describeChanges([change(more, fewer)]).diff, /@@ -18,3 \+18,2 @@\n a\n a\n-a\n$/);
   assert.match(describeChanges([change(fewer, more)]).diff, /@@ -18,2 \+18,3 @@\n a\n a\n\+a\n$/);
+  assert.match(describeChanges([change(more + "z\n", fewer + "z\n")]).diff, /@@\n a\n a\n-a\n z\n$/);
 });
 
 Deno.test("no change has no diff", () => {
