@@ -83,7 +83,9 @@ export type RunEvent =
   /** Reach points that ran outside any test. */
   | { type: "reached"; points: number[] }
   | { type: "loaded-from-checkout"; path: string }
-  /** The framework's time limit was fired early, since nothing else could have happened before it. */
+  /** A test is waiting, not spinning, so its framework's time limit will end it and the host need not be killed. */
+  | { type: "asleep" }
+  /** If a test of this run times out, it has waited for nothing but timers. */
   | { type: "stalled" }
   /** Without it the run counts as cut off. */
   | { type: "end" };

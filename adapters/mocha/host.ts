@@ -84,7 +84,8 @@ async function runMocha(request: HostRequest, exit: (code: number) => void): Pro
     mocha.run((failures) => {
       const code = Math.min(failures, 255);
       host.windDown();
-      if (options.exit) exit(code);
+      // What a test that timed out has left running changes no verdict.
+      if (options.exit || (stalls.found && recorder.hasTimeout)) exit(code);
       else process.on("exit", () => process.exitCode = code);
     });
   } catch (error) {

@@ -71,6 +71,10 @@ export class Recorder {
     });
   }
 
+  get hasTimeout(): boolean {
+    return this.#results.all().some(({ blame }) => blame === "timeout");
+  }
+
   /** Writes what is known, when the process is about to end. */
   finish(): void {
     if (!this.#runner && !this.#stopped) this.problem("load", "Mocha stopped before it ran any test.");

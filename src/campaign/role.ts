@@ -138,7 +138,7 @@ async function performStages(station: Station, spec: RoleSpec, role: Role): Prom
     };
     await spec.beforeTest?.();
     if (mayRunWarm(station, { ...spec, changes: () => changes })) {
-      role.test = await runInHost(worker, { ...test, limits: limits(spec.budget?.warmMs) });
+      role.test = await runInHost(worker, test, limits(spec.budget?.warmMs));
       // The host may have run some of the tests before it gave up.
       if (!role.test) return await performStages(station, { ...spec, warm: false, beforeTest: undefined }, role);
     }

@@ -2,6 +2,7 @@
 import type { StageEvidence } from "../evidence/case_evidence.ts";
 import { isAmong, narrow } from "../evidence/narrow.ts";
 import type { SuiteEvidence } from "../evidence/suite_evidence.ts";
+import type { Limits } from "../process/execution.ts";
 import type { Attempt, TestPlan } from "../suites/adapter.ts";
 import { type AttemptSpec, CommandAttempt, type Stage } from "./attempt.ts";
 import type { RunContext } from "./context.ts";
@@ -43,7 +44,8 @@ export function runCold(context: RunContext, spec: TestSpec): Promise<Stage> {
 }
 
 /** `undefined` if the worker's host cannot vouch for the attempt, which must then run cold. */
-export async function runInHost(worker: Worker, spec: TestSpec): Promise<Stage | undefined> {
+export async function runInHost(worker: Worker, given: TestSpec, limits: Limits): Promise<Stage | undefined> {
+  const spec = { ...given, limits, coldMs: given.limits.timeoutMs };
   const attempt = new CommandAttempt(worker.context, spec);
   const stage = await attempt.perform(async () => {
     const suite = await runWarm(worker, spec, attempt, adapterAttempt(attempt, spec));

@@ -3,7 +3,7 @@ import type { Problem, SuiteEvidence } from "../evidence/suite_evidence.ts";
 import { inspectTarget } from "../file_info.ts";
 import { Host } from "../process/host.ts";
 import type { Attempt } from "../suites/adapter.ts";
-import { collectEvidence } from "../suites/js/collect.ts";
+import { collectEvidence, readEvents } from "../suites/js/collect.ts";
 import { runRequest } from "../suites/js/request.ts";
 import type { AttemptSpec, CommandAttempt } from "./attempt.ts";
 import type { Suite } from "./suite.ts";
@@ -12,7 +12,7 @@ import type { Worker } from "./worker.ts";
 /** A host that reports nothing for this long on unchanged source is given up, since a baseline may wait 30 minutes. */
 const SILENCE_MS = 60_000;
 
-type Spec = AttemptSpec & { suite: Suite; anyFailureDecides: boolean };
+type Spec = AttemptSpec & { suite: Suite; anyFailureDecides: boolean; coldMs: number };
 
 const strayedLast = new WeakSet<Host>();
 
@@ -38,7 +38,12 @@ export async function runWarm(
     reported = size;
   }, SILENCE_MS);
   const environment = { ...command.variables, TMPDIR: command.environment.TMPDIR };
-  const reply = await host.ask({ ...request, changed, edited: attempt.edited, environment }, command.execution).finally(
+  const reprieve = () => readEvents(request)?.some(({ type }) => type === "asleep") ? spec.coldMs : undefined;
+  const reply = await host.ask(
+    { ...request, changed, edited: attempt.edited, environment },
+    command.execution,
+    reprieve,
+  ).finally(
     () => clearInterval(watch || undefined),
   );
 

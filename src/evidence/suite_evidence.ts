@@ -59,7 +59,7 @@ export interface SuiteEvidence {
   /** Other tests that are known to exist, to offer in place of a misspelt ID. */
   unselectedIds?: string[];
   problems: Problem[];
-  /** A test waited for what could never happen, so its timeout owes nothing to a busy machine. */
+  /** A test waited for nothing but timers, so its timeout owes nothing to a busy machine. */
   stalled?: boolean;
   replays?: ReplayRecord[];
   /** The reach points that ran outside any test, when the attempt asked for them. */

@@ -85,8 +85,11 @@ export class Execution {
     };
   }
 
-  /** Waits for work that `group` does, or gives `undefined` once a limit is passed or the run is cancelled. */
-  async within<T>(group: Group, work: Promise<T>): Promise<T | undefined> {
+  /**
+   * Waits for work that `group` does, or gives `undefined` once a limit is passed or the run is cancelled. At the
+   * deadline, `reprieve` may give a later one.
+   */
+  async within<T>(group: Group, work: Promise<T>, reprieve?: () => number | undefined): Promise<T | undefined> {
     const { signal } = this.context;
     const stopped = Promise.withResolvers<undefined>();
     const stop = (reason: CutShort) => {
@@ -95,8 +98,12 @@ export class Execution {
       stopped.resolve(undefined);
     };
     const cancel = () => stop("cancelled");
-    // After a long synchronous step, a result that is already waiting must be read before the deadline is believed.
-    let timer = setTimeout(() => timer = setTimeout(stop, 20, "timeout"), this.limits.timeoutMs - this.elapsedMs);
+    const expire = () => {
+      this.limits.timeoutMs = Math.max(this.limits.timeoutMs, reprieve?.() ?? 0);
+      // After a long synchronous step, a result that is already waiting must be read before the deadline is believed.
+      timer = setTimeout(stop, Math.max(0, this.limits.timeoutMs - this.elapsedMs) + 20, "timeout");
+    };
+    let timer = setTimeout(expire, this.limits.timeoutMs - this.elapsedMs);
     signal?.addEventListener("abort", cancel);
     if (signal?.aborted) cancel();
     group.watchedSince = performance.now();

@@ -40,13 +40,17 @@ export class Host {
   }
 
   /** The reply; or `undefined` if the host died, or the execution was cut short. */
-  async ask(request: HostRequest, execution: Execution): Promise<HostReply | undefined> {
+  async ask(
+    request: HostRequest,
+    execution: Execution,
+    reprieve: () => number | undefined,
+  ): Promise<HostReply | undefined> {
     if (this.#dead) return undefined;
     const { promise, resolve } = Promise.withResolvers<HostReply | null>();
     this.#current = { execution, answer: resolve };
     // A host that cannot be written to has exited, which answers the request.
     this.#requests.write(new TextEncoder().encode(JSON.stringify(request) + "\n")).catch(() => {});
-    const reply = await execution.within(this.#group, promise);
+    const reply = await execution.within(this.#group, promise, reprieve);
     this.#firstMb ||= this.#group.residentMb;
     if (reply) execution.ending = { code: reply.exitCode, signal: null };
     return reply ?? undefined;

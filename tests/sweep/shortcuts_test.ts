@@ -8,6 +8,8 @@ const resultsOf = ({ result }, operator) => result.results.filter(({ generated }
 const WAITS = [
   "() => {}",
   "(done) => setTimeout(done, 200).unref()",
+  // This is past the budget of a host that is busy.
+  "(done) => setTimeout(done, 2500)",
   '(done) => AbortSignal.timeout(200).addEventListener("abort", () => done())',
   '(done) => require("node:crypto").pbkdf2("", "", 2e5, 8, "sha1", () => done())',
   '(done) => require("node:child_process").spawn("sleep", ["0.2"], { stdio: "ignore" }).on("exit", done).unref()',
@@ -35,7 +37,7 @@ for (const [framework, header] of Object.entries(HEADERS)) {
     const { report } = await project.campaign(["sweep", "waits.cjs"]);
     const [stalled, ...others] = resultsOf(report, "BooleanLiteral");
     assert.match(stalled.reason, /^The framework's own timeout fired in test\/waits.test.js\/w0/);
-    assert.deepEqual(others.map(({ verdict }) => verdict), ["survived", "survived", "survived", "survived"]);
+    assert.deepEqual(others.map(({ verdict }) => verdict), WAITS.slice(1).map(() => "survived"));
   }, ["npm:current", "node>=22"]);
 }
 

@@ -11,6 +11,7 @@ interface Timer {
   _idlePrev: Timer;
   _onTimeout(): void;
   close(): void;
+  unref(): void;
 }
 
 interface Handle {
@@ -24,7 +25,9 @@ const POLL_MS = 15;
 const QUIET_POLLS = 3;
 const QUIET_MICROSECONDS = 1500;
 /** Asking about the handles takes several milliseconds. */
-const POLLS_AFTER_A_MISS = 20;
+const POLLS_BETWEEN_LOOKS = 20;
+const ASLEEP_MS = 400;
+const ASLEEP_SHARE = 0.5;
 /** What brings input even if it does not keep the process alive. */
 const INPUT = /^(tcp|udp|pipe|tty|poll|process|fs_event|fs_poll|async)$/;
 
@@ -33,14 +36,14 @@ const { setInterval, clearInterval } = globalThis;
 const { report, channel } = process;
 const cpuUsage = process.cpuUsage.bind(process);
 
-/** Fires a framework's time limit at once when nothing else in this process can happen before it. */
+/** Watches a test that is waiting, so that its timeout comes no later than it must, and is believed at once. */
 export class StallWatch {
   readonly #limit: RegExp;
   readonly #expectsAnswer: () => boolean;
   /** The handles that were there before any test. */
   #own: Set<string> | undefined;
-  /** Whether the last run was found stalled. */
-  fired = false;
+  /** Whether a test of the last run waited for nothing at all, or slept through most of its time limit. */
+  found: "nothing" | "sleep" | undefined;
 
   /** `limit` matches the text of the function that the framework's timer calls. */
   constructor(limit: RegExp, expectsAnswer = () => false) {
@@ -48,44 +51,63 @@ export class StallWatch {
     this.#expectsAnswer = expectsAnswer;
   }
 
-  /** Only a run that stops at its first failure is watched: its one timeout is then known to be no accident. */
+  /** Only a run that stops at its first failure is watched: its one timeout is then the one that was seen to. */
   async during<T>(request: RunRequest, run: () => Promise<T>): Promise<T> {
-    this.fired = false;
+    this.found = undefined;
     if (!request.bail) return await run();
-    const own = this.#own ??= new Set(handles().filter(({ type }) => INPUT.test(type)).map(({ address }) => address));
-    let [usage, quiet] = [0, 0];
-    const poll = setInterval(() => {
-      const { user, system } = cpuUsage();
-      quiet = user + system - usage < QUIET_MICROSECONDS ? quiet + 1 : Math.min(quiet + 1, 0);
-      usage = user + system;
-      const timer = quiet >= QUIET_POLLS && !this.#expectsAnswer() && nextTimer();
-      if (!timer || !this.#limit.test(String(timer._onTimeout))) return;
-      const isBusy = handles().some(({ type, address, is_active }) =>
-        is_active && (type === "loop" || INPUT.test(type) && !own.has(address))
-      );
-      quiet = isBusy ? -POLLS_AFTER_A_MISS : 0;
-      if (isBusy) return;
-      this.fired = true;
-      emit(request, { type: "stalled" });
-      const fire = timer._onTimeout;
-      timer.close();
-      fire();
-    }, POLL_MS) as unknown as { unref(): void };
-    poll.unref();
+    this.#own ??= new Set(handles().map(({ address }) => address));
+    const poll = setInterval(this.#poller(request), POLL_MS);
+    (poll as unknown as Timer).unref();
     try {
       return await run();
     } finally {
-      clearInterval(poll as unknown as number);
+      clearInterval(poll);
     }
+  }
+
+  #poller(request: RunRequest): () => void {
+    let watched: Timer | undefined;
+    let [usage, streak, quietMs, pause, isAnnounced] = [0, 0, 0, 0, false];
+    return () => {
+      const { user, system } = cpuUsage();
+      const isQuiet = user + system - usage < QUIET_MICROSECONDS && !this.#expectsAnswer();
+      usage = user + system;
+      const timers = firstTimers();
+      const limit = timers.find((timer) => this.#limit.test(String(timer._onTimeout)));
+      if (limit !== watched) [watched, quietMs] = [limit, 0];
+      streak = isQuiet ? streak + 1 : 0;
+      // A starved process has fewer polls, so they are counted in place of reading the clock.
+      if (isQuiet) quietMs += POLL_MS;
+      if (!limit || --pause > 0) return;
+      if (quietMs > ASLEEP_MS && !isAnnounced) emit(request, { type: "asleep" });
+      isAnnounced ||= quietMs > ASLEEP_MS;
+
+      const isNext = limit === timers[0] && streak >= QUIET_POLLS;
+      if (!isNext && (this.found || quietMs < limit._idleTimeout * ASLEEP_SHARE)) return;
+      pause = POLLS_BETWEEN_LOOKS;
+      if (this.#hasOtherWork()) return;
+      emit(request, { type: "stalled" });
+      this.found = isNext ? "nothing" : "sleep";
+      if (!isNext) return;
+      const fire = limit._onTimeout;
+      limit.close();
+      fire();
+    };
+  }
+
+  #hasOtherWork(): boolean {
+    return handles().some(({ type, address, is_active }) =>
+      is_active && (type === "loop" || INPUT.test(type) && !this.#own!.has(address))
+    );
   }
 }
 
-/** Of all timers, Node's own and those that do not keep the process alive included. */
-function nextTimer(): Timer | undefined {
+/** The first timer of each duration, soonest first; Node's own and those that keep no process alive included. */
+function firstTimers(): Timer[] {
   const lists = Object.values(internal<{ timerListMap: Record<string, Timer> }>("timers").timerListMap);
   const dueAt = ({ _idleStart, _idleTimeout }: Timer) => _idleStart + _idleTimeout;
   return lists.filter((list) => list._idlePrev !== list).map((list) => list._idlePrev)
-    .sort((a, b) => dueAt(a) - dueAt(b))[0];
+    .sort((a, b) => dueAt(a) - dueAt(b));
 }
 
 /** In a timer's callback, the `loop` among them is active if anything but timers keeps the process alive. */

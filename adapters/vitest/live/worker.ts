@@ -128,8 +128,8 @@ async function runTests(state: WorkerState, traces: unknown): Promise<void> {
     await nextTurn().then(nextTurn);
     restored = guard.restore();
   }
-  // A test that timed out may still be running, unless it stalled.
-  const mayStillRun = state.heniTimedOut && !stalls.fired;
+  // A test that timed out may still be running, unless it waited for nothing.
+  const mayStillRun = state.heniTimedOut && stalls.found !== "nothing";
   if (!restored || mayStillRun || link.isWaiting || hasLoaderHooks) return post({ heni: "spent" });
   forgetProperties();
   runner.evaluatedModules.clear();

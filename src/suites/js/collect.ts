@@ -1,10 +1,10 @@
-import { existsSync } from "node:fs";
 import { relative } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { RunEvent, RunRequest, TestEvent, TestName } from "../../../adapters/js/protocol.ts";
 import { EVIDENCE_LIMIT, oversizedEvidence } from "../../evidence/limit.ts";
 import type { SuiteEvidence, TestResult } from "../../evidence/suite_evidence.ts";
 import { numberRepeats, testId } from "../../evidence/test_id.ts";
+import { inspect } from "../../file_info.ts";
 import type { Attempt } from "../adapter.ts";
 import { classifyError } from "./classify.ts";
 import { fastCheckReplays } from "./fast_check.ts";
@@ -17,11 +17,16 @@ export function collectEvidence<Written = RunEvent>(
   site: Site,
   amend = (written: Written[]) => written as unknown as RunEvent[],
 ): SuiteEvidence {
-  if (!existsSync(request.eventsFile)) return evidenceOf(amend([]), site);
-  if (Deno.statSync(request.eventsFile).size > EVIDENCE_LIMIT) return oversizedEvidence();
+  const written = readEvents<Written>(request);
+  return written ? evidenceOf(amend(written), site) : oversizedEvidence();
+}
+
+/** `undefined` if they are past the limit. */
+export function readEvents<Written = RunEvent>({ eventsFile }: RunRequest): Written[] | undefined {
+  const found = inspect(eventsFile);
+  if (!found || found.size > EVIDENCE_LIMIT) return found ? undefined : [];
   // What follows the last line end is empty, or was torn by a kill.
-  const lines = Deno.readTextFileSync(request.eventsFile).split("\n").slice(0, -1);
-  return evidenceOf(amend(lines.map((line) => JSON.parse(line))), site);
+  return Deno.readTextFileSync(eventsFile).split("\n").slice(0, -1).map((line) => JSON.parse(line));
 }
 
 export function evidenceOf(events: RunEvent[], site: Site): SuiteEvidence {
