@@ -9,7 +9,7 @@ import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { blank, testSpans } from "../src/suites/cargo_test/source.ts";
-import { CLI, digest } from "../tests/support/project.ts";
+import { digest, heni } from "../tests/support/project.ts";
 import { PATH } from "../tests/support/toolchains.ts";
 
 interface Subject {
@@ -171,12 +171,12 @@ function compare(name: string, count: number, wholeSuite: boolean): string {
     fs.writeFileSync(join(cwd, "heni.config.ts"), configOf(subject, faults, wholeSuite));
     const commandFor = ({ fails }: Fault) => wholeSuite ? subject.wholeSuite : subject.oneTest(fails[0]);
     const [expected, loop] = timed(() => faults.map((fault) => byHand(subject, cwd, fault, commandFor(fault)).verdict));
-    const args = ["run", "-A", "--no-config", CLI, "run", "--json"];
-    const [run, heni] = timed(() => spawnSync(Deno.execPath(), args, { cwd, env: ENVIRONMENT, encoding: "utf8" }));
+    const [program, ...args] = heni("run", "--json");
+    const [run, ours] = timed(() => spawnSync(program, args, { cwd, env: ENVIRONMENT, encoding: "utf8" }));
     assert.match(run.stdout, /^\{/, run.stderr);
     assert.deepEqual(digest(run.stdout).results.map(({ verdict }) => verdict), expected, run.stderr);
     const caught = expected.filter((verdict) => verdict === "caught").length;
-    const figures = [`${loop.toFixed(1)} s`, `${heni.toFixed(1)} s`, `${(loop / heni).toFixed(2)}x`];
+    const figures = [`${loop.toFixed(1)} s`, `${ours.toFixed(1)} s`, `${(loop / ours).toFixed(2)}x`];
     return `| ${[name, faults.length, caught, ...figures].join(" | ")} |`;
   } finally {
     fs.rmSync(cwd, { recursive: true, force: true });

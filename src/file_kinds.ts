@@ -2,7 +2,7 @@
 
 const TEST = [
   /(^|\/)(tests?|specs?|__tests__|__mocks__|__fixtures__|__snapshots__|fixtures|testdata|e2e)\//,
-  /(^|[/._-])(test|spec|test-d|bench)\.[^./]+$|(^|\/)test[-_][^/]+$|\.snap$/,
+  /(^|[/._-])(test|spec|test-d|bench)\.[^./]+$|(^|\/)test(-|_(?!.*\.[cm]?[jt]sx?$))[^/]+$|\.snap$/,
   /(^|\/)(conftest\.py|tests\.(py|rs))$|_(tests|unittest)\.(py|rs|c|cc|cpp)$|(^|\/)Tests\//,
   /(Tests?|Spec)\.(java|kt|scala|groovy|cs|fs|swift|php|hs)$/,
 ];

@@ -1,6 +1,6 @@
 // Turns the bytes that a fault changes into the edits that a person would have written.
 import { Buffer } from "node:buffer";
-import { structuredPatch } from "../deps/diff.ts";
+import { formatPatch, structuredPatch } from "../deps/diff.ts";
 import type { Edit } from "../manifest/types.ts";
 import { Refusal } from "../refusal.ts";
 import type { Change, Source } from "../workspace/draft.ts";
@@ -13,13 +13,13 @@ const MOST_PLACES = 30;
 
 /** Edits that give exactly these bytes. Refuses a change that text cannot express. */
 export function editsFor(changes: readonly Change[], source: Source): Edit[] {
-  return changes.flatMap(({ path, before, after }) => {
+  return changes.flatMap(({ path, before, after, mode = 0 }) => {
     const isExact = (edits: Edit[]) => {
       const [made] = resolveEdits(edits, source).changes ?? [];
       return made && (made.after && after ? Buffer.compare(made.after, after) === 0 : made.after === after);
     };
     const [old, fresh] = [before, after].map((bytes) => bytes && Buffer.from(bytes).toString());
-    const edits = spellings(path, old, fresh).find(isExact);
+    const edits = (mode & 0o100 ? [[newProgram(path, fresh!)]].values() : spellings(path, old, fresh)).find(isExact);
     if (edits) return edits;
     throw new Refusal(`The change to ${path} cannot be saved, since it is not UTF-8 text. Try it without --save.`);
   });
@@ -33,6 +33,12 @@ function* spellings(path: string, old: string | undefined, fresh: string | undef
   }
   const removal: Edit[] = old === undefined ? [] : [{ kind: "delete", path, expected: old }];
   yield fresh === undefined ? removal : [...removal, { kind: "create", path, content: fresh }];
+}
+
+/** Only a patch can say that a new file may be run. */
+function newProgram(path: string, text: string): Edit {
+  const patch = structuredPatch("/dev/null", `b/${path}`, "", text);
+  return { kind: "patch", content: formatPatch({ ...patch, isGit: true, isCreate: true, newMode: "100755" }) };
 }
 
 /** One for each changed place. Each anchor is unique in the text as the edits before it have left it. */

@@ -20,6 +20,7 @@ interface Touched {
   parentBlob?: string;
   commitBlob?: string;
   isRegular: boolean;
+  parentMode: string;
 }
 
 /** Rust keeps unit tests in the file that they test. */
@@ -63,7 +64,7 @@ async function touchedBy(git: Git, commits: string[], root: string): Promise<Tou
     const [parentBlob, commitBlob] = hashes.map((hash) => /^0+$/.test(hash) ? undefined : hash);
     const fromTop = fields[index + 1];
     const isRegular = parentBlob !== commitBlob && [parentMode, commitMode].every((mode) => /^(100|000)/.test(mode));
-    return { path: relative(root, join(git.top, fromTop)), fromTop, parentBlob, commitBlob, isRegular };
+    return { path: relative(root, join(git.top, fromTop)), fromTop, parentBlob, commitBlob, isRegular, parentMode };
   });
 }
 
@@ -106,7 +107,8 @@ async function undo({ snapshot, temporary }: RunContext, git: Git, file: Touched
     after = Buffer.from(Deno.readFileSync(ours));
   } else if (fixed && after && !before) throw conflict("the file is gone, or is not copied");
   else if (!fixed && before && !before.equals(after!)) throw conflict("another file has taken its place");
-  return (before && after ? before.equals(after) : before === after) ? [] : [{ path, before, after }];
+  const mode = !before && file.parentMode === "100755" ? 0o755 : undefined;
+  return (before && after ? before.equals(after) : before === after) ? [] : [{ path, before, after, mode }];
 }
 
 function withTestsOf(fixed: Buffer, unfixed: Buffer) {

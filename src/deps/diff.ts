@@ -1,1 +1,1 @@
-export { parsePatch, type StructuredPatch, structuredPatch } from "npm:diff@10.0.1";
+export { formatPatch, parsePatch, type StructuredPatch, structuredPatch } from "npm:diff@10.0.1";

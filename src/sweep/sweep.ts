@@ -46,7 +46,7 @@ export async function sweep(source?: CampaignSource, options: SweepOptions = {})
   const choice = defaultChoice(campaign.manifest);
   return await conduct(campaign, options, async ({ snapshot, suites, secrets }) => {
     const suite = await suites.resolve(choice);
-    const named = await findTargets(patterns, snapshot, options.directory ?? ".");
+    const { targets: named, notices } = await findTargets(patterns, snapshot, options.directory ?? ".");
     const targets = changed === undefined
       ? named
       : await (await import("../affected/lines.ts")).onChangedLines(named, changed, snapshot);
@@ -69,7 +69,7 @@ export async function sweep(source?: CampaignSource, options: SweepOptions = {})
       selection: [...outlines.values()],
       notices: changed !== undefined && generated.length === 0
         ? [`No fault is on a line that changed since ${changed}, so there is nothing to run.`]
-        : [],
+        : notices,
       carryOut: (crew, recorder) => judgeFaults(crew, recorder, suite, outlines, options),
     };
   });

@@ -1,5 +1,6 @@
 // Which files and lines a sweep's patterns name.
 import { normalize, relative, resolve } from "node:path";
+import { list } from "../evidence/verdict/wording.ts";
 import { isScript, isTestFile } from "../file_kinds.ts";
 import { runTool } from "../process/tool.ts";
 import { Refusal } from "../refusal.ts";
@@ -21,7 +22,7 @@ export async function findTargets(
   patterns: readonly string[],
   snapshot: Snapshot,
   directory: string,
-): Promise<Targets> {
+): Promise<{ targets: Targets; notices: string[] }> {
   const scripts = [...snapshot.files().filter((path) => isScript(path) && !NEVER.test(path))];
   const targets: Targets = new Map();
   const wanted = patterns.filter((pattern) => !pattern.startsWith("!"));
@@ -64,13 +65,17 @@ export async function findTargets(
   }
   // A shell turns `src/**/*.ts` into the tests beside the source as well.
   const tests = [...targets.keys()].filter((path) => isTestFile(path));
-  if (tests.length < targets.size) tests.forEach((path) => targets.delete(path));
+  const leftOut = tests.length < targets.size ? tests : [];
+  leftOut.forEach((path) => targets.delete(path));
   if (targets.size === 0) {
     throw new Refusal(
       `There is no JavaScript or TypeScript source to sweep in ${snapshot.root}. Name the files; for another language, use "heni try".`,
     );
   }
-  return new Map([...targets].sort(([a], [b]) => a < b ? -1 : 1));
+  return {
+    targets: new Map([...targets].sort(([a], [b]) => a < b ? -1 : 1)),
+    notices: leftOut.length > 0 ? [`Left out as tests: ${list(leftOut, 3)}. To sweep one, name it alone.`] : [],
+  };
 }
 
 /** What git ignores was generated. */

@@ -13,6 +13,12 @@ function derive(old: string, fresh: string) {
   return edits.map((edit) => edit.kind === "replace" ? [edit.old, edit.new] : edit.kind);
 }
 
+Deno.test("a new program is saved with the right to run it", () => {
+  const source = { find: () => ({ kind: "nothing" } as const) };
+  const change = { path: "bin/é x", before: undefined, after: Buffer.from("#!/bin/sh\nexit"), mode: 0o755 };
+  assert.deepEqual(resolveEdits(editsFor([change], source), source).changes, [change]);
+});
+
 Deno.test("an anchor is as short as is unique and readable", () => {
   const text = "function f(a, b) {\n  if (a < b) return 10;\n  if (b && a < b) return 10;\n  return a + b;\n}\n";
   const anchors = (old: string, fresh: string) => derive(text, text.replace(old, fresh));

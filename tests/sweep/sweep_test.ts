@@ -131,6 +131,14 @@ scenario(
     );
     assert.deepEqual(stdout.match(/(?<=%( +\d+){3} {2})\S+/g), ["src/a.ts", "src/b.ts"]);
 
+    const named = await project.write({ "src/test_id.ts": code }).campaign([
+      "sweep",
+      "src/a.test.ts",
+      "src/test_id.ts",
+    ]);
+    assert.deepEqual(Object.keys(named.report.result.fileScores), ["src/test_id.ts"]);
+    assert.match(named.report.result.notices[0], /^Left out as tests: src\/a.test.ts\./);
+
     assertRefused(await project.heni(["sweep", "src/c.ts"]), "src/c.ts matches no");
     assertRefused(await project.write({ "src/b.ts": "\nlet = = 1" }).heni(["sweep", "src/*.ts"]), "src/b.ts:2");
     const red = await project.write({ "src/a.ts": "export const fits = () => false;" }).campaign(["sweep", "src/a.ts"]);

@@ -63,7 +63,7 @@ const TYPE_WRAPPERS = words(
 );
 const DECLARATIVE = words("Decorator TSEnumDeclaration EnumDeclaration");
 
-export const isField = (node: Node): boolean => FIELDS.has(node.type);
+const isField = (node: Node): boolean => FIELDS.has(node.type);
 
 /** Walks a program once, leaving out types and imports. */
 export function survey(program: Program): Survey {
