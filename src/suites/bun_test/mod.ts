@@ -1,24 +1,18 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import checkout from "../../../adapters/js/checkout.ts" with { type: "text" };
-import hooks from "../../../adapters/bun_test/hooks.ts" with { type: "text" };
-import preload from "../../../adapters/bun_test/preload.ts" with { type: "text" };
 import type { TryNote } from "../../../adapters/bun_test/preload.ts";
 import type { RunEvent } from "../../../adapters/js/protocol.ts";
 import type { SuiteEvidence } from "../../evidence/suite_evidence.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Adapter, Attempt } from "../adapter.ts";
-import { COMMON_ASSETS } from "../js/assets.ts";
 import { collectEvidence } from "../js/collect.ts";
-import { FAST_CHECK_ASSETS } from "../js/fast_check_assets.ts";
 import { packageOf } from "../js/package.ts";
 import { runRequest, storeRequest } from "../js/request.ts";
 import { readJUnit } from "../junit/reader.ts";
+import { ASSETS } from "./assets.ts";
 import { eventsOf } from "./events.ts";
 import { argumentsOf } from "./invocation.ts";
-
-const ASSETS = { ...COMMON_ASSETS, ...FAST_CHECK_ASSETS, "js/checkout.ts": checkout, "bun_test/hooks.ts": hooks, "bun_test/preload.ts": preload };
 
 export const adapter: Adapter = {
   installHint: "Run: npm install --save-dev bun",

@@ -10,6 +10,7 @@ import host from "../../../adapters/deno_test/warm/host.ts" with { type: "text" 
 import runner from "../../../adapters/deno_test/warm/runner.ts" with { type: "text" };
 import worker from "../../../adapters/deno_test/warm/worker.ts" with { type: "text" };
 import workerScope from "../../../adapters/deno_test/warm/worker_scope.ts" with { type: "text" };
+import hookWatch from "../../../adapters/js/hook_watch.ts" with { type: "text" };
 import type {} from "../../../adapters/deno_test/preload.ts";
 import type {} from "../../../adapters/deno_test/warm/host.ts";
 import type { Assets } from "../adapter.ts";
@@ -19,6 +20,7 @@ import { FAST_CHECK_ASSETS } from "../js/fast_check_assets.ts";
 export const ASSETS: Assets = {
   ...COMMON_ASSETS,
   ...FAST_CHECK_ASSETS,
+  "js/hook_watch.ts": hookWatch,
   "deno_test/bdd.ts": bdd,
   "deno_test/definition.ts": definition,
   "deno_test/module_graph.ts": moduleGraph,

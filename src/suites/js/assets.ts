@@ -1,6 +1,5 @@
 import errorFacts from "../../../adapters/js/error_facts.ts" with { type: "text" };
 import events from "../../../adapters/js/events.ts" with { type: "text" };
-import hookWatch from "../../../adapters/js/hook_watch.ts" with { type: "text" };
 import reach from "../../../adapters/js/reach.ts" with { type: "text" };
 import serve from "../../../adapters/js/serve.ts" with { type: "text" };
 // `deno pack` ships a TypeScript asset under the right name only if it is in the module graph as well.
@@ -14,7 +13,6 @@ import type { Assets } from "../adapter.ts";
 export const COMMON_ASSETS: Assets = {
   "js/error_facts.ts": errorFacts,
   "js/events.ts": events,
-  "js/hook_watch.ts": hookWatch,
   "js/reach.ts": reach,
   "js/serve.ts": serve,
 };

@@ -1,5 +1,6 @@
 import checkout from "../../../adapters/js/checkout.ts" with { type: "text" };
 import connections from "../../../adapters/js/isolation/connections.ts" with { type: "text" };
+import hookWatch from "../../../adapters/js/hook_watch.ts" with { type: "text" };
 import testFilter from "../../../adapters/js/test_filter.ts" with { type: "text" };
 import childWatch from "../../../adapters/vitest/child_watch.ts" with { type: "text" };
 import errors from "../../../adapters/vitest/errors.ts" with { type: "text" };
@@ -35,6 +36,7 @@ export const REPORTER_ASSETS: Assets = {
   ...COMMON_ASSETS,
   ...FAST_CHECK_ASSETS,
   "js/checkout.ts": checkout,
+  "js/hook_watch.ts": hookWatch,
   "js/test_filter.ts": testFilter,
   "vitest/child_watch.ts": childWatch,
   "vitest/errors.ts": errors,
