@@ -4,7 +4,7 @@ import type { Body } from "./definition.ts";
 import { type FileRecorder, type Hook, HOOKS } from "./recorder.ts";
 
 /** The module of `@std/testing/bdd` that declares its tests to Deno. */
-const STD_FRAME = /((?:https?|file):\/\/\S*\/_test_suite\.[jt]s):\d+:\d+\)?$/m;
+const STD_FRAME = /((?:https?|file):\/\/.*\/_test_suite\.[jt]s):\d+:\d+\)?$/m;
 const NODE_FRAME = /ext:deno_node\/testing\.ts:/;
 
 interface StdModule {
@@ -50,7 +50,9 @@ export class BddWatch {
 
   /** Every group keeps its hooks in a registry, and looks them up only when it runs them. */
   async #watchStd(url: string): Promise<void> {
-    const loading: Promise<Partial<StdModule>> = import(url).catch(() => ({}));
+    // In a worker, the URLs of a stack are decoded.
+    const encoded = encodeURI(url).replace(/[#?]/g, encodeURIComponent);
+    const loading: Promise<Partial<StdModule>> = import(url).catch(() => import(encoded)).catch(() => ({}));
     await new Promise((loaded) => addEventListener("load", loaded));
     for (const { describe } of (await loading).TestSuiteInternal?.suites.values() ?? []) {
       for (const kind of HOOKS) {
