@@ -71,6 +71,14 @@ export default defineConfig({
       "workspace/restore_test.ts",
       "property: whatever edits and commands do, a restore gives back the snapshot",
     ]),
+    broken("recent-change-missed", ["workspace/suspects.ts", '"-cnewer"', '"-newer"'], [
+      "workspace/restore_test.ts",
+      "in a large tree, where only recent changes are looked at, a restore still misses none",
+    ]),
+    broken("hasty-restore-believed", ["workspace/workspace.ts", "this.#mayHaveLeaked = true;", ""], [
+      "sweep/shortcuts_test.ts",
+      "a file that one fault leaves in the workspace decides no other's verdict",
+    ]),
     broken("same-second-write", ["workspace/mirror.ts", "(Math.floor(last / 1000) + 1) * 1000", "last"], [
       "workspace/restore_test.ts",
       "the first copy is never dated in the future, and each later write is in a later second",
@@ -102,6 +110,14 @@ export default defineConfig({
     broken("cached-value-missed", ["sweep/hunt.ts", "first && isFinal(first)", "first"], [
       "sweep/sweep_test.ts",
       "nodeTest(): a sweep is right about load time, caches, test order, child processes and hangs",
+    ]),
+    broken("long-loop-stopped", ["sweep/generate/loop_guard.ts", "if(!rests&&!recedes)", "if(false)"], [
+      "sweep/rewrite_test.ts",
+      "a stalled loop is stopped by its rounds, and one that may still end is left to the clock",
+    ]),
+    broken("busy-test-stalled", ["../adapters/js/isolation/stall_watch.ts", "if (this.#hasOtherWork()) return;", ""], [
+      "sweep/shortcuts_test.ts",
+      "mocha: only a test that waits for nothing has its time limit fired early",
     ]),
     broken("collision-forgotten", ["campaign/role.ts", "experience.colliding.has(", "new Set().has("], [
       "campaign/run_test.ts",

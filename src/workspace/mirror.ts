@@ -162,8 +162,8 @@ export class Mirror {
     const stamp = this.#stamps.get(directory);
     const isSame = this.#matchesStamp(directory, info);
     if (stamp && !isSame) this.strayCount++;
-    // What is below a directory that was moved here keeps its dates.
-    if (stamp?.inode !== info.ino || basename(path) === "node_modules") suspects = undefined;
+    // `find` does not go in there.
+    if (basename(path) === "node_modules") suspects = undefined;
     const sameNames = isSame && isSettled(stamp!) && !directory.oddlyNamed;
     if (!sameNames) {
       if ((info.mode! & 0o7777) !== (directory.mode | 0o700)) Deno.chmodSync(path, directory.mode | 0o700);

@@ -89,7 +89,7 @@ scenario("in a large tree, where only recent changes are looked at, a restore st
   );
   const script = `cd in; cp -p same/a/b/file ../../old; printf SAME > same/a/b/file; touch -r ../../old same/a/b/file
     rm gone/a/b/file; : > new/a/b/more; chmod 700 mode/a/b/file; mv left/a a; mv right/a left/a; mv a right/a
-    mkdir 'kept[1]/out' deep/node_modules/.cache`;
+    mkdir 'kept[1]/out'; echo >> deep/node_modules/.package-lock.json`;
   execFileSync("sh", ["-ec", script], { cwd: workspace.root });
   await workspace.restore(retention);
   fs.rmdirSync(join(workspace.root, retention.paths[0]));
