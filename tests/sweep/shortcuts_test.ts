@@ -41,6 +41,25 @@ for (const [framework, header] of Object.entries(HEADERS)) {
   }, ["npm:current", "node>=22"]);
 }
 
+scenario(
+  "a loop in another file is stopped from the faulty function, but not a long sum that ends",
+  async (project) => {
+    project.config("{ test: h.nodeTest() }").write({
+      "code.js": `exports.advance = (cursor) => { cursor.at++; };
+      const known = [0, 1];
+      exports.fibonacci = function f(n) { return n < 2 ? n : false ? f(n - 1) + f(n - 2) : known[n] ??= f(n - 1) + f(n - 2); };`,
+      "code.test.js": `const { advance, fibonacci } = require("./code.js"), test = require("node:test");
+      test("ends", () => { for (const cursor = { at: 0 }; cursor.at < 3;) advance(cursor); });
+      test("sums", () => require("node:assert").equal(fibonacci(30), 832040));`,
+    });
+    const { report } = await project.campaign(["sweep", "code.js"]);
+    const hangs = report.result.results.filter(({ line }) => line === 1);
+    assert.deepEqual(hangs.map(({ reason }) => reason), ["A loop did not end.", "A loop did not end."]);
+    assert.equal(resultsOf(report, "BooleanLiteral")[0].verdict, "survived");
+  },
+  ["node"],
+);
+
 scenario("a file that one fault leaves in the workspace decides no other's verdict", async (project) => {
   const harmless = Array.from({ length: 4 }, (_, index) => `exports.a${index} = ${index} + 1;\n`).join("");
   project.config("{ test: h.nodeTest() }").write({

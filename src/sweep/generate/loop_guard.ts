@@ -10,8 +10,8 @@ export const LONG_ROUNDS = 1000;
  * source is then stopped after this many rounds, whatever the clock says.
  */
 const STALLED_ROUNDS = 100 * LONG_ROUNDS;
-/** A loop whose values have come nearer each other is likely to end, and gets this much more time. */
-const NEARING_FACTOR = 4;
+/** A loop whose values have come nearer each other, or a function that is called on and on, gets this much more time. */
+const PATIENCE = 4;
 
 export interface GuardOptions {
   /** Created when a loop is stopped. */
@@ -28,24 +28,34 @@ export interface GuardOptions {
 export interface PlacedSplices {
   node: Span;
   splices: Splice[];
+  /** Where the first statement of the function around it starts. */
+  entry?: number;
 }
 
 /** Milliseconds, from the clock that each runtime's fake timers leave alone. */
 const REAL_TIME = 'root.Bun?new root.File([],"").lastModified:' +
   'root.Deno?new root.PerformanceMark("").startTime:root.process.uptime()*1e3';
+// Faults pollute `Object.prototype`.
+const UNSPENT = "spent:0,stride:0,rounds:0,__proto__:null";
 
-/** The source with a fault, on the same lines, and with a budget on each loop that the fault leaves. */
+/**
+ * The source with a fault, on the same lines, and with a budget on each loop that the fault leaves. Calls of the faulty
+ * function have one too, for a loop in another file that waits for it to do its work.
+ */
 export function guard(
   source: SourceText,
-  { node, splices }: PlacedSplices,
+  { node, splices, entry }: PlacedSplices,
   { loops, firstPoint }: { loops: Loop[]; firstPoint: number },
   around: Surroundings,
   options: GuardOptions,
 ): string {
   const output = new MagicString(source.text);
+  const names = ["left", "watch", "check", "stopped", "called", "a", "b"].map((name) => around.prefix + name);
+  const [left, watch, check, stopped, called, ...values] = names;
+  const isEmptied = entry !== undefined && node.start < entry;
   let lostLines = 0;
   for (const { start, end, text } of splices) {
-    if (start < end) output.update(start, end, text);
+    if (start < end) output.update(start, end, isEmptied ? text.replace("{}", `{${called}()}`) : text);
     else if (text.startsWith(")")) output.appendLeft(start, text);
     else output.appendRight(start, text);
     lostLines += source.lineOf(end) - source.lineOf(start);
@@ -55,8 +65,6 @@ export function guard(
     output.appendLeft(endsStatement ? node.end : source.postfixEnd(node.end), "\n".repeat(lostLines));
   }
 
-  const names = ["left", "watch", "check", "stopped", "a", "b"].map((name) => around.prefix + name);
-  const [left, watch, check, stopped, ...values] = names;
   for (const [index, loop] of [...loops.entries()].reverse()) {
     if (splices.some((each) => isWithin(loop, each))) continue;
     const gauge = loop.gauge && stillHolds(loop.gauge, { node, splices }) ? loop.gauge : undefined;
@@ -69,14 +77,20 @@ export function guard(
       output,
       loop,
       `let ${left}=${options.iterations},${watch},${values[0]},${values[1]}=0;`,
-      `if(--${left}<0||${stopped})${left}=${check}(${watch}||(${watch}={${facts},spent:0,stride:0,rounds:0}),${values});`,
+      `if(--${left}<0||${stopped})${left}=${check}(${watch}||(${watch}={${facts},${UNSPENT}}),${values});`,
     );
   }
+  if (entry !== undefined && !isEmptied) output.prependRight(entry, `${called}();`);
+
   // `check` returns how many rounds may pass before it is called again: reading the clock on each would slow a long,
   // sound loop until it ran out of time. In a loop that can be suspended, a slow round is taken for a wait, unless it is
-  // just the tick of a coarse clock. Without the marker the error would pass for a detection, so then the loop runs on.
+  // just the tick of a coarse clock; so is a pause between calls. Without the marker the error would pass for a detection, so then the loop runs on.
   return output.toString() + lastLine(`
-    var ${stopped};
+    var ${stopped},${left},${watch};
+    function ${called}(){
+      if(${left}===void 0)${left}=${options.iterations},${watch}={calls:true,${UNSPENT}};
+      if(--${left}<0||${stopped})${left}=${check}(${watch})
+    }
     function ${check}(watch,a,b){
       var root=${around.global};
       if(!${stopped}){
@@ -89,9 +103,9 @@ export function guard(
             if(!rests&&!recedes)watch.stalled=false
           }else watch.first=distance;
           watch.a=a,watch.b=b,watch.distance=distance,watch.last=now,watch.rounds+=watch.stride+1;
-          if(!watch.waits||gap<0.5||gap===1&&watch.gap===0)watch.spent+=gap;
+          if(watch.calls?gap<=2:!watch.waits||gap<0.5||gap===1&&watch.gap===0)watch.spent+=gap;
           watch.gap=gap;
-          var graceMs=${options.graceMs}*(distance<watch.first?${NEARING_FACTOR}:1);
+          var graceMs=${options.graceMs}*(watch.calls||distance<watch.first?${PATIENCE}:1);
           if(watch.spent<graceMs&&!(watch.stalled&&watch.rounds>${STALLED_ROUNDS}))
             return watch.stride=watch.waits||gap>1?0:(watch.stride*2+1)&1023;
           ${fileSystem("root.process")}.writeFileSync(${JSON.stringify(options.markerFile)},"")

@@ -28,7 +28,7 @@ export interface AnalysedFile {
   pointCount: number;
   /** The source with the same behaviour and line numbers, noting each point that it passes. */
   instrument(options: InstrumentOptions): string;
-  /** A fault's plain edit, with a budget on every loop. */
+  /** A fault's plain edit, with a budget on every loop and on the calls of its function. */
   guarded(fault: GeneratedFault, options: GuardOptions): string;
 }
 
@@ -44,7 +44,8 @@ export function analyse(path: string, text: string): AnalysedFile {
   const faults = selectChanges(sites, comments ?? [], source).map(({ site, change }): GeneratedFault => {
     const id = ids.next(change, site);
     mendSeams(change, site, source);
-    placed.set(id, { node: spanOf(site.node), splices: change.splices });
+    const entry = site.entry === sites[0].entry ? undefined : site.entry.start;
+    placed.set(id, { node: spanOf(site.node), splices: change.splices, entry });
     const probe = probeOf(site);
     if (!points.has(probe)) points.set(probe, points.size);
     const { start, end, text: replacement } = hullOf(change.splices, source);
@@ -58,7 +59,7 @@ export function analyse(path: string, text: string): AnalysedFile {
     pointCount: points.size + loops.length,
     instrument: (options) => instrument(text, { probes: [...points.keys()], loops }, around, options),
     guarded: ({ id, start, end, replacement }, options) =>
-      loops.length
+      loops.length > 0 || placed.get(id)!.entry !== undefined
         ? guard(source, placed.get(id)!, { loops, firstPoint: points.size }, around, options)
         : text.slice(0, start) + replacement + text.slice(end),
   };
