@@ -7,7 +7,7 @@ import { type Link, removeTree } from "./files.ts";
 import type { InstalledLayer } from "./installed.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { isInside } from "./surroundings.ts";
-import { findSuspects, type Suspects } from "./suspects.ts";
+import { findSuspects, setMarker, type Suspects } from "./suspects.ts";
 import { unpack } from "./unpack.ts";
 import { type Identity, identityOf, writeFile } from "./write_file.ts";
 
@@ -85,7 +85,7 @@ export class Mirror {
     [this.#links, this.#installed, this.#laidDirectories, this.#isFirstCopy] = [[], [], [], false];
     this.#edited.clear();
     this.#distrusted = [];
-    if (this.#stamps.size >= MANY_ENTRIES) writeFile(this.marker, [], 0o600, Date.now() - CLOCK_GRAIN_MS);
+    if (this.#stamps.size >= MANY_ENTRIES) setMarker(this.marker);
     else this.#distrusted = undefined;
     this.#endRound();
   }
@@ -164,7 +164,8 @@ export class Mirror {
     if (stamp && !isSame) this.strayCount++;
     // `find` does not go in there.
     if (basename(path) === "node_modules") suspects = undefined;
-    const sameNames = isSame && isSettled(stamp!) && !directory.oddlyNamed;
+    const isCleared = suspects?.themselves.has(directory.path) === false;
+    const sameNames = isSame && (isCleared || isSettled(stamp!)) && !directory.oddlyNamed;
     if (!sameNames) {
       if ((info.mode! & 0o7777) !== (directory.mode | 0o700)) Deno.chmodSync(path, directory.mode | 0o700);
       if (!await this.#removeStrangers(directory.path, directory.children, spared)) {

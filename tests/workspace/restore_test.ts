@@ -82,18 +82,20 @@ scenario("in a large tree, where only recent changes are looked at, a restore st
   using snapshot = await snapshotOf(project);
   const workspace = await workspaceOf(project, snapshot);
   const retention = { owner: "build", paths: ["in/kept[1]/out"] };
-  await new Promise((wake) => setTimeout(wake, 1100));
-  await workspace.restore(retention);
-  await workspace.apply(
-    resolveEdits([swap("in/edited/a/b/file", "edited", "changed", { occurrences: 1 })], snapshot).changes,
-  );
+  const { changes } = resolveEdits([swap("in/edited/a/b/file", "edited", "changed", { occurrences: 1 })], snapshot);
   const script = `cd in; cp -p same/a/b/file ../../old; printf SAME > same/a/b/file; touch -r ../../old same/a/b/file
     rm gone/a/b/file; : > new/a/b/more; chmod 700 mode/a/b/file; mv left/a a; mv right/a left/a; mv a right/a
-    mkdir 'kept[1]/out'; echo >> deep/node_modules/.package-lock.json`;
-  execFileSync("sh", ["-ec", script], { cwd: workspace.root });
-  await workspace.restore(retention);
-  fs.rmdirSync(join(workspace.root, retention.paths[0]));
-  assert.deepEqual(contents(workspace.root), contents(project.root));
+    mkdir 'kept[1]/out'; echo >> deep/node_modules/.package-lock.json; : > ../at-the-top`;
+  // Within a second of the last write, Deno's own view of a file's dates shows no change.
+  for (const pauseMs of [0, 1100, 0]) {
+    await new Promise((wake) => setTimeout(wake, pauseMs));
+    await workspace.restore(retention);
+    await workspace.apply(changes);
+    execFileSync("sh", ["-ec", script], { cwd: workspace.root });
+    await workspace.restore(retention);
+    fs.rmdirSync(join(workspace.root, retention.paths[0]));
+    assert.deepEqual(contents(workspace.root), contents(project.root));
+  }
 });
 
 scenario("the first copy is never dated in the future, and each later write is in a later second", async (project) => {
