@@ -1,4 +1,5 @@
 // The warm host: Jest's own command line reads the config and finds the tests, and its sequencer then serves requests.
+import "../js/isolation/v8_settings.ts";
 import { createRequire } from "node:module";
 import process from "node:process";
 import type { GlobalConfig } from "./types.ts";

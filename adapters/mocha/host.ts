@@ -1,4 +1,5 @@
 // A warm host: Mocha and its configuration load once, and all else anew for each run.
+import "../js/isolation/v8_settings.ts";
 import { spawnSync } from "node:child_process";
 import { createRequire } from "node:module";
 import process from "node:process";

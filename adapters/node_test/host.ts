@@ -1,4 +1,5 @@
 // A warm host: each test file runs as the entry of this process, under Node's own node:test.
+import "../js/isolation/v8_settings.ts";
 import { readFileSync } from "node:fs";
 import Module, { createRequire } from "node:module";
 import { relative } from "node:path";

@@ -8,6 +8,7 @@ import stallWatch from "../../../adapters/js/isolation/stall_watch.ts" with { ty
 import stateGuard from "../../../adapters/js/isolation/state_guard.ts" with { type: "text" };
 import textCache from "../../../adapters/js/isolation/text_cache.ts" with { type: "text" };
 import timerTracker from "../../../adapters/js/isolation/timer_tracker.ts" with { type: "text" };
+import v8Settings from "../../../adapters/js/isolation/v8_settings.ts" with { type: "text" };
 import type {} from "../../../adapters/js/isolation/module_reset.ts";
 import type {} from "../../../adapters/js/isolation/state_guard.ts";
 import type { Assets } from "../adapter.ts";
@@ -24,6 +25,7 @@ export const ISOLATION_ASSETS: Assets = {
   "js/isolation/state_guard.ts": stateGuard,
   "js/isolation/text_cache.ts": textCache,
   "js/isolation/timer_tracker.ts": timerTracker,
+  "js/isolation/v8_settings.ts": v8Settings,
 };
 
 /** The flags that Node needs, before the script or as a worker's `execArgv`, to run `ModuleReset`. */
