@@ -60,7 +60,7 @@ export const PROJECTS: Record<string, RealProject> = {
     sweep: ["lib/pretty-print.js"],
     stryker: { testRunner: "tap", version: "10.0.0", more: { tap: { testFiles: ["test/*.test.js"] } } },
   },
-  // Nothing in Heni was tuned to these two.
+  // These show what is slow elsewhere: endless loops, waiting tests, ts-jest and jsdom.
   "des.js": {
     version: "1.1.0",
     tools: ["mocha@11.7.4"],
@@ -115,12 +115,13 @@ export const PROJECTS: Record<string, RealProject> = {
         'export default { test: { include: ["src/tests/mutation*.test.tsx"], environment: "jsdom", globals: true } };',
     },
   },
+  // Nothing in Heni was tuned to these two.
   "pino-std-serializers": {
     version: "7.1.0",
-    tools: ["@matteo.collina/tspl@0.2.0"],
-    suite: 'nodeTest({ files: ["test/*.test.js"] })',
-    sweep: ["lib/*.js"],
-    stryker: { testRunner: "tap", version: "10.0.0", more: { tap: { testFiles: ["test/*.test.js"] } } },
+    tools: ["typescript@5.9.3"],
+    suite: 'nodeTest({ files: ["test/err*.test.js"] })',
+    sweep: ["lib/err*.js"],
+    stryker: { testRunner: "tap", version: "10.0.0", more: { tap: { testFiles: ["test/err*.test.js"] } } },
   },
   "@fastify/merge-json-schemas": {
     version: "0.2.1",

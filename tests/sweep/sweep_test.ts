@@ -145,3 +145,16 @@ scenario(
     assert.deepEqual([red.code, new Set(Object.values(red.verdicts))], [1, new Set(["not-run"])]);
   },
 );
+
+scenario("an error that stops every fault is told once", async (project) => {
+  project.config("{ test: h.nodeTest() }").write({
+    "limit.js": "exports.fits = (n) => n < 3;",
+    "limit.test.js": `const test = require("node:test");
+      test.beforeEach(() => { throw new Error("no database"); });
+      test("fits", () => require("./limit.js").fits(1));`,
+  });
+  const { code, stdout } = await project.heni(["sweep", "limit.js"]);
+  assert.equal(code, 2);
+  assert.equal(stdout.match(/no database/g).length, 1, stdout);
+  assert.match(stdout, /Affects +limit-\w+, limit-\w+/);
+}, ["node"]);

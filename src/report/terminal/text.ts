@@ -14,11 +14,18 @@ export function render(report: Report, { color }: RenderContext): string {
     return relative(Deno.cwd(), path).startsWith("..") ? path : relative(Deno.cwd(), path);
   };
   const { failures, notices, results } = report.result;
-  const open = results.filter(severityOf);
+  const shared = sharedErrors(results);
+  const told = new Set(shared.flat());
+  const open = results.filter((result) => severityOf(result) && !told.has(result));
   const blocks = [
     ...report.run.kind === "sweep"
       ? sweepBlocks(report, open, paint, pathOf)
       : declaredBlocks(results, open, paint, pathOf),
+    ...shared.map((cases) => [
+      paint(VERDICT_COLORS["infrastructure-error"], "infrastructure-error"),
+      ...field("Affects", list(cases.map(({ caseId }) => caseId), 8), paint),
+      ...details({ ...cases[0], expect: undefined }, paint, pathOf),
+    ]),
     ...failures.filter(({ kind }) => kind !== "control").map(({ kind, message, caseIds, logs }) => [
       paint(["bold", "red"], kind === "baseline" ? "The baseline failed" : "The run cannot be trusted"),
       ...field("What", message, paint),
@@ -37,6 +44,14 @@ export function render(report: Report, { color }: RenderContext): string {
     ],
   ];
   return blocks.filter((lines) => lines.length > 0).map((lines) => lines.join("\n") + "\n").join("\n");
+}
+
+/** Groups of cases that one error stopped before any of their faults was tried. */
+function sharedErrors(results: CaseResult[]): CaseResult[][] {
+  const untried = results.filter(({ verdict, stages }) =>
+    verdict === "infrastructure-error" && stages.every(({ role }) => role !== "candidate")
+  );
+  return [...Map.groupBy(untried, ({ reason }) => reason).values()].filter((cases) => cases.length > 1);
 }
 
 type PathOf = (file: string) => string;
