@@ -71,10 +71,15 @@ export default defineConfig({
       "workspace/restore_test.ts",
       "property: whatever edits and commands do, a restore gives back the snapshot",
     ]),
-    broken("recent-change-missed", ["workspace/suspects.ts", '"-cnewer"', '"-newer"'], [
+    broken("recent-change-missed", ["workspace/suspects.ts", "suspects.include(path.slice(2))", "void path"], [
       "workspace/restore_test.ts",
       "in a large tree, where only recent changes are looked at, a restore still misses none",
     ]),
+    broken("restored-from-checkout", [
+      "workspace/mirror.ts",
+      "this.snapshot.pack.chunks(entry), entry.mode",
+      "[Deno.readFileSync(`${this.snapshot.root}/${entry.path}`)], entry.mode",
+    ], ["campaign/run_test.ts", "editing the checkout during a run changes no verdict"]),
     broken("hasty-restore-believed", ["workspace/workspace.ts", "this.#mayHaveLeaked = true;", ""], [
       "sweep/shortcuts_test.ts",
       "a file that one fault leaves in the workspace decides no other's verdict",
@@ -148,6 +153,14 @@ export default defineConfig({
       ["report/journal.ts", "record.sequence !== sequence", "record.sequence < sequence"],
       ["report/journal_test.ts", "a damaged journal is refused"],
     ),
+    broken("stored-field-lost", [
+      "report/stored.ts",
+      "JSON.parse(text)",
+      "JSON.parse(text.replace('\"diff\"', '\"old\"'))",
+    ], [
+      "report/journal_test.ts",
+      "what version 1 stored still opens, whole",
+    ]),
     broken("foreign-shard-merged", ["report/merge.ts", "sourceId !== first.run.sourceId", "false"], [
       "report/merge_test.ts",
       "a missing, repeated, interrupted, recovered or foreign shard is refused",

@@ -84,7 +84,8 @@ scenario("in a large tree, where only recent changes are looked at, a restore st
   const retention = { owner: "build", paths: ["in/kept[1]/out"] };
   const { changes } = resolveEdits([swap("in/edited/a/b/file", "edited", "changed", { occurrences: 1 })], snapshot);
   const script = `cd in; cp -p same/a/b/file ../../old; printf SAME > same/a/b/file; touch -r ../../old same/a/b/file
-    rm gone/a/b/file; : > new/a/b/more; chmod 700 mode/a/b/file; mv left/a a; mv right/a left/a; mv a right/a
+    rm gone/a/b/file; touch -r new/a/b ../../old; : > new/a/b/more; touch -r ../../old new/a/b
+    chmod 700 mode/a/b/file; mv left/a a; mv right/a left/a; mv a right/a
     mkdir 'kept[1]/out'; echo >> deep/node_modules/.package-lock.json; : > ../at-the-top`;
   // Within a second of the last write, Deno's own view of a file's dates shows no change.
   for (const pauseMs of [0, 1100, 0]) {
