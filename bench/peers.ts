@@ -34,9 +34,10 @@ function librarySweep(cwd: string, patterns: string[]) {
 
 function differences(fast: Report, fresh: Report): string[] {
   return fast.result.results.flatMap(({ caseId, verdict }, index) => {
-    const reference = fresh.result.results[index].verdict;
+    const { verdict: reference, stages } = fresh.result.results[index];
+    const hangFilledMemory = verdict === "timed-out" && stages.at(-1)?.cutShort === "memory";
     const allowed = verdict === reference || (verdict === "uncovered" && reference === "survived") ||
-      [verdict, reference].sort().join() === "caught,timed-out";
+      [verdict, reference].sort().join() === "caught,timed-out" || hangFilledMemory;
     if (verdict !== reference && verdict !== "uncovered") {
       console.error(`${caseId}: ${verdict}, and with --fresh ${reference}`);
     }

@@ -20,6 +20,18 @@ export interface RealProject {
 
 const exactly = (names: string[], separator: string) => `^${RegExp.escape(names.join(separator))}$`;
 
+const MOCHA = "mocha@11.7.4";
+
+function underMocha(version: string, tools: string[], tests: string, sweep: string[]): RealProject {
+  const stryker = { testRunner: "mocha", version: "10.1.1", more: { mochaOptions: { spec: [tests] } } };
+  return { version, tools, suite: `mocha({ files: ["${tests}"] })`, sweep, stryker };
+}
+
+function underNode(version: string, tools: string[], tests: string, sweep: string[]): RealProject {
+  const stryker = { testRunner: "tap", version: "10.0.0", more: { tap: { testFiles: [tests] } } };
+  return { version, tools, suite: `nodeTest({ files: ["${tests}"] })`, sweep, stryker };
+}
+
 export const PROJECTS: Record<string, RealProject> = {
   "zod": {
     version: "4.6.7",
@@ -46,42 +58,31 @@ export const PROJECTS: Record<string, RealProject> = {
     },
     oneTest: (file, names) => ["node_modules/.bin/jest", "--runTestsByPath", file, "-t", exactly(names, " ")],
   },
-  "object-path": {
-    version: "0.11.8",
-    tools: ["mocha@9.2.2", "chai@4.5.0"],
-    suite: 'mocha({ files: ["test.js"] })',
-    sweep: ["index.js"],
-    stryker: { testRunner: "mocha", version: "10.1.1", more: { mochaOptions: { spec: ["test.js"] } } },
+  "object-path": underMocha("0.11.8", ["mocha@9.2.2", "chai@4.5.0"], "test.js", ["index.js"]),
+  "find-my-way": underNode("9.11.0", ["proxyquire@2.1.3", "rfdc@1.4.1"], "test/*.test.js", ["lib/pretty-print.js"]),
+
+  // Nothing in Heni was tuned to these four.
+  "pino-std-serializers": underNode("7.1.0", ["typescript@5.9.3"], "test/err*.test.js", ["lib/err*.js"]),
+  "@fastify/merge-json-schemas": underNode("0.2.1", [], "test/*.test.js", ["lib/resolvers.js"]),
+  "numeral": underMocha("2.0.6", [MOCHA, "chai@3"], "tests/**/*.js", ["numeral.js:1-400"]),
+  "lunr": {
+    ...underMocha("2.3.9", [MOCHA, "chai@3"], "test/*_test.js", ["lunr.js:1-560"]),
+    files: { ".mocharc.json": JSON.stringify({ ui: "tdd", require: ["test/test_helper.js"] }) },
   },
-  "find-my-way": {
-    version: "9.11.0",
-    tools: ["proxyquire@2.1.3", "rfdc@1.4.1"],
-    suite: 'nodeTest({ files: ["test/*.test.js"] })',
-    sweep: ["lib/pretty-print.js"],
-    stryker: { testRunner: "tap", version: "10.0.0", more: { tap: { testFiles: ["test/*.test.js"] } } },
-  },
-  // These show what is slow elsewhere: endless loops, waiting tests, ts-jest and jsdom.
-  "des.js": {
-    version: "1.1.0",
-    tools: ["mocha@11.7.4"],
-    suite: 'mocha({ files: ["test/utils-test.js"] })',
-    sweep: ["lib/des/utils.js"],
-    stryker: { testRunner: "mocha", version: "10.1.1", more: { mochaOptions: { spec: ["test/utils-test.js"] } } },
-  },
-  "promise-limit": {
-    version: "2.7.0",
-    tools: ["mocha@11.7.4", "chai@4.5.0", "chai-as-promised@7.1.1", "lowscore@1.17.0"],
-    suite: 'mocha({ files: ["test/spec.js"] })',
-    sweep: ["index.js"],
-    stryker: { testRunner: "mocha", version: "10.1.1", more: { mochaOptions: { spec: ["test/spec.js"] } } },
-  },
-  "hpack.js": {
-    version: "2.1.6",
-    tools: ["mocha@11.7.4"],
-    suite: 'mocha({ files: ["test/*-test.js"] })',
-    sweep: ["lib/hpack/*coder.js", "lib/hpack/*compressor.js", "lib/hpack/table.js"],
-    stryker: { testRunner: "mocha", version: "10.1.1", more: { mochaOptions: { spec: ["test/*-test.js"] } } },
-  },
+
+  // These have endless loops, tests that wait, ts-jest and jsdom.
+  "des.js": underMocha("1.1.0", [MOCHA], "test/utils-test.js", ["lib/des/utils.js"]),
+  "promise-limit": underMocha(
+    "2.7.0",
+    [MOCHA, "chai@4.5.0", "chai-as-promised@7.1.1", "lowscore@1.17.0"],
+    "test/spec.js",
+    ["index.js"],
+  ),
+  "hpack.js": underMocha("2.1.6", [MOCHA], "test/*-test.js", [
+    "lib/hpack/*coder.js",
+    "lib/hpack/*compressor.js",
+    "lib/hpack/table.js",
+  ]),
   "exponential-backoff": {
     version: "3.1.3",
     tools: ["jest@30.0.5", "ts-jest@29", "typescript@5.9.3", "@types/jest@30"],
@@ -114,21 +115,6 @@ export const PROJECTS: Record<string, RealProject> = {
       "vitest.config.ts":
         'export default { test: { include: ["src/tests/mutation*.test.tsx"], environment: "jsdom", globals: true } };',
     },
-  },
-  // Nothing in Heni was tuned to these two.
-  "pino-std-serializers": {
-    version: "7.1.0",
-    tools: ["typescript@5.9.3"],
-    suite: 'nodeTest({ files: ["test/err*.test.js"] })',
-    sweep: ["lib/err*.js"],
-    stryker: { testRunner: "tap", version: "10.0.0", more: { tap: { testFiles: ["test/err*.test.js"] } } },
-  },
-  "@fastify/merge-json-schemas": {
-    version: "0.2.1",
-    tools: [],
-    suite: 'nodeTest({ files: ["test/*.test.js"] })',
-    sweep: ["lib/resolvers.js"],
-    stryker: { testRunner: "tap", version: "10.0.0", more: { tap: { testFiles: ["test/*.test.js"] } } },
   },
 };
 
