@@ -34,10 +34,9 @@ function librarySweep(cwd: string, patterns: string[]) {
 
 function differences(fast: Report, fresh: Report): string[] {
   return fast.result.results.flatMap(({ caseId, verdict }, index) => {
-    const { verdict: reference, stages } = fresh.result.results[index];
-    const hangFilledMemory = verdict === "timed-out" && stages.at(-1)?.cutShort === "memory";
+    const reference = fresh.result.results[index].verdict;
     const allowed = verdict === reference || (verdict === "uncovered" && reference === "survived") ||
-      [verdict, reference].sort().join() === "caught,timed-out" || hangFilledMemory;
+      [verdict, reference].sort().join() === "caught,timed-out";
     if (verdict !== reference && verdict !== "uncovered") {
       console.error(`${caseId}: ${verdict}, and with --fresh ${reference}`);
     }
