@@ -11,6 +11,8 @@ export interface RequestedFile {
 export interface RunRequest {
   /** In this order. Absent: the whole suite, in the order of its paths. */
   files?: RequestedFile[];
+  /** A file that just adds other tests to the same process may stay unloaded. */
+  onlyTheirFiles?: boolean;
   /** The run may stop at the first failed test, but not at a file that fails to load. */
   bail: boolean;
   /** Whether to collect reach points: see `reach.ts`. */

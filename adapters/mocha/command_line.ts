@@ -4,7 +4,7 @@ import Module, { createRequire } from "node:module";
 import { join } from "node:path";
 import type { MochaClass } from "./types.ts";
 
-export type Options = Record<string, unknown> & { require?: string[] };
+export type Options = Record<string, unknown> & { require?: string[]; file?: string[] };
 
 interface Helpers {
   handleRequires(modules?: string[]): Promise<object>;

@@ -13,6 +13,7 @@ import { CommandLine } from "./command_line.ts";
 import { keepChai } from "./kept_chai.ts";
 import { observe, traceUncaughtErrors } from "./observe.ts";
 import { Recorder } from "./recorder.ts";
+import { TestFiles } from "./test_files.ts";
 import type { Runnable, Runner } from "./types.ts";
 
 export interface HostSettings {
@@ -40,6 +41,7 @@ const { Mocha } = commandLine;
 const options = await commandLine.parse();
 const files = commandLine.testFiles(options);
 const required = [...options.require ?? []];
+const testFiles = new TestFiles(files, options.file);
 let unfit = whyNotWarm([...commandLine.nodeFlags, ...required], process.env);
 
 // Tests get copies of their own of the modules that Mocha and its configuration happen to use.
@@ -75,7 +77,8 @@ async function runMocha(request: HostRequest, exit: (code: number) => void): Pro
     await host.preload();
     const plugins = required.length > 0 ? await commandLine.handleRequires(required) : {};
     const mocha = new Mocha({ ...options, ...plugins, reporter: FailureReporter });
-    mocha.files = [...files];
+    mocha.files = testFiles.neededFor(request);
+    testFiles.learnFrom(mocha.suite);
     if (areCommonJs) mocha.lazyLoadFiles(true).loadFiles();
     else await mocha.loadFilesAsync();
     areCommonJs ||= files.every((file) =>

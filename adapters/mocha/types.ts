@@ -14,7 +14,7 @@ export interface Runnable {
   run(done: unknown): unknown;
 }
 
-export interface Suite {
+export interface Suite extends EventEmitter {
   file?: string;
   parent?: Suite;
   tests: Runnable[];

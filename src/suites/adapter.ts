@@ -7,8 +7,8 @@ export type Assets = Record<string, string>;
 /** Which tests to run. Running more is allowed: the rest is not judged, nor the exit code that it causes. */
 export type Selection =
   | { kind: "all" }
-  /** IDs, which need not exist. */
-  | { kind: "tests"; ids: string[] }
+  /** IDs, which need not exist. With `onlyTheirFiles`, a file that just adds other tests to the same process may stay unloaded. */
+  | { kind: "tests"; ids: string[]; onlyTheirFiles?: boolean }
   /** Whole files, as `TestResult.file` named them, in this order. */
   | { kind: "files"; files: string[] };
 

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Crew } from "../campaign/crew.ts";
 import { performRole, type Role, type RoleSpec, type Station } from "../campaign/role.ts";
 import { executedIds, passed } from "../evidence/case_evidence.ts";
+import type { TestResult } from "../evidence/suite_evidence.ts";
 import { inspect } from "../file_info.ts";
 import type { Selection } from "../suites/adapter.ts";
 import type { Change } from "../workspace/draft.ts";
@@ -19,7 +20,23 @@ export interface TestGroup {
   warm: boolean;
   /** Absent if it does not pass on instrumented source, as when it reads that as text: it may then reach anything. */
   points?: Set<number>;
-  testsByPoint: Map<number, string[]>;
+  /** Those of its points that ran outside any test, or in another process. */
+  outside: Set<number>;
+  /** By ID, each with the points that it reached. */
+  tests: Map<string, TestResult>;
+  testsByPoint: Map<number, TestResult[]>;
+}
+
+const traceOf = (workspace: Workspace) => join(workspace.scratch, "reach");
+const instrumentedFiles = new WeakMap<Workspace, Map<SweptFile, Change>>();
+
+/** The change that makes a file note each point that it passes. */
+export function instrumented(file: SweptFile, workspace: Workspace): Change {
+  return instrumentedFiles.getOrInsertComputed(workspace, () => new Map()).getOrInsertComputed(
+    file,
+    ({ analysis, firstPoint, changeTo }) =>
+      changeTo(analysis.instrument({ firstPoint, traceFile: traceOf(workspace) })),
+  );
 }
 
 export function selectionOf(groups: TestGroup[]): Selection {
@@ -33,6 +50,8 @@ export function wholeSuite({ test }: Role): TestGroup {
     testCount: executedIds(test).size,
     durationMs: test!.durationMs,
     warm: test!.warm ?? false,
+    outside: new Set(),
+    tests: new Map(),
     testsByPoint: new Map(),
   };
 }
@@ -44,17 +63,9 @@ export async function measureReach(
   baseline: Role,
   files: SweptFile[],
 ): Promise<TestGroup[]> {
-  const traceOf = (workspace: Workspace) => join(workspace.scratch, "reach");
-  const instrumented = new WeakMap<Workspace, Change[]>();
   const changes = (workspace: Workspace) => {
     Deno.writeTextFileSync(traceOf(workspace), "");
-    return instrumented.getOrInsertComputed(
-      workspace,
-      () =>
-        files.map(({ analysis, firstPoint, changeTo }) =>
-          changeTo(analysis.instrument({ firstPoint, traceFile: traceOf(workspace) }))
-        ),
-    );
+    return files.map((file) => instrumented(file, workspace));
   };
 
   /** `undefined` if the file does not pass alone even on unchanged source. */
@@ -76,11 +87,13 @@ export async function measureReach(
       return isWhole(plain) ? { ...wholeSuite(plain), file } : undefined;
     }
     const { tests = [], reached = [] } = role.test!.suite ?? {};
-    const group = { ...wholeSuite(role), file, points: new Set([...traced, ...reached]) };
+    const outside = new Set([...traced, ...reached]);
+    const group = { ...wholeSuite(role), file, outside, points: new Set(outside) };
+    for (const test of tests.filter(({ status }) => status !== "skipped")) group.tests.set(test.id, test);
     for (const test of tests) {
       for (const point of test.reached ?? []) {
         group.points.add(point);
-        group.testsByPoint.getOrInsert(point, []).push(test.id);
+        group.testsByPoint.getOrInsert(point, []).push(test);
       }
     }
     return group;

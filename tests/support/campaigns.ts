@@ -27,6 +27,7 @@ export function eventLog(project, name = "events") {
   const path = join(project.scratch, name);
   Deno.writeTextFileSync(path, "");
   return {
+    path,
     note: (text) => `echo "${text}" >> '${path}'`,
     lines: () => readFileSync(path, "utf8").split("\n").slice(0, -1),
   };

@@ -1,5 +1,6 @@
 // What a sweep does to save time must not change a verdict.
 import assert from "node:assert/strict";
+import { eventLog } from "../support/campaigns.ts";
 import { scenario } from "../support/project.ts";
 
 const resultsOf = ({ result }, operator) => result.results.filter(({ generated }) => generated.operator === operator);
@@ -73,4 +74,102 @@ scenario("a file that one fault leaves in the workspace decides no other's verdi
   const { report } = await project.campaign(["sweep", "code.js", "--jobs", "1"]);
   const caught = resultsOf(report, "ArithmeticOperator").filter(({ verdict }) => verdict !== "survived");
   assert.deepEqual(caught.map(({ line, verdict }) => [line, verdict]), [[6, "caught"]]);
+}, ["node"]);
+
+const onLine = ({ result }, wanted) => result.results.filter(({ line }) => line === wanted);
+const verdictsOn = (report, line) => onLine(report, line).map(({ verdict }) => verdict);
+const fillers = (count) => `for (let index = 0; index < ${count}; index++) test("other " + index, () => {});`;
+
+const OPENINGS = {
+  "mocha()": "const test = it;",
+  "jest()": "",
+  "vitest({ arguments: ['--globals'] })": "",
+  "nodeTest()": 'const test = require("node:test");',
+  "denoTest({ arguments: ['-A'] })": "const test = Deno.test;",
+};
+
+for (const [suite, opening] of Object.entries(OPENINGS)) {
+  scenario(
+    `${suite}: a fault that an earlier test hides survives, though a later test alone would fail`,
+    async (project) => {
+      project.frameworks().config(`{ test: h.${suite} }`).write({
+        "package.json": '{ "type": "commonjs" }',
+        "table.js": `let table;
+        const load = exports.load = () => { table = table || { one: 1 }; };
+        exports.get = (name) => {
+          load();
+          return table[name];
+        };`,
+        "test/table.test.js": `${opening} const { load, get } = require("../table.js");
+        test("loads", () => void load());
+        test("gets", () => require("node:assert").equal(get("one"), 1));
+        ${fillers(4)}`,
+      });
+      const { report } = await project.campaign(["sweep", "table.js:3-6"]);
+      assert.deepEqual([verdictsOn(report, 3), verdictsOn(report, 4)], [["caught"], ["survived"]]);
+    },
+    ["npm:current", "node>=22"],
+  );
+}
+
+scenario("mocha: a try loads only its own test file, unless the others have a say", async (project) => {
+  const loads = eventLog(project);
+  const testFile = (body) => `const test = it, assert = require("node:assert"), code = require("../code.js"); ${body}`;
+  project.frameworks().config("{ test: h.mocha() }").write({
+    "code.js": [
+      "exports.sum = (a, b) => a + b;",
+      "exports.half = (n) => n / 2;",
+      "exports.size = (n) => n * 3;",
+      "exports.state = {}; exports.level = () => exports.state.isSet || 2 - 1;",
+      "exports.finish = () => { exports.isBusy = false; };",
+    ].join("\n"),
+    "test/a.js": testFile(`test("sums", () => assert.equal(code.sum(1, 2), 3));
+      test("sizes", () => assert.equal(code.size(1), 3));
+      test("levels", () => assert.equal(code.level(), 1));
+      test("finishes", () => code.finish());`),
+    "test/b.js": testFile('test("halves", () => isEqual(code.half(4), 2));'),
+    "test/c.js": testFile(`globalThis.isEqual = assert.equal; new Array(code.size(1)); ${fillers(200)}
+      test("is idle", () => assert.ok(!code.isBusy));
+      require("node:fs").appendFileSync(${
+      JSON.stringify(loads.path)
+    }, process.env.HENI_CASE_ID + " " + process.env.HENI_ROLE + "\\n");`),
+    "test/d.js": testFile('beforeEach(() => void (code.state.isSet = 1)); test("hooked", () => {});'),
+  });
+  const { report } = await project.campaign(["sweep", "code.js", "--jobs", "1"]);
+  const [sum, half, size, level] = resultsOf(report, "ArithmeticOperator");
+  assert.equal(sum.caughtBy.testId, "test/a.js/sums");
+  assert.ok(!loads.lines().includes(`${sum.caseId} candidate`));
+  assert.equal(half.caughtBy.testId, "test/b.js/halves");
+  assert.ok(loads.lines().includes(`${half.caseId} candidate`));
+  assert.deepEqual([size.verdict, level.verdict], ["unexpected-build-failure", "uncovered"]);
+  assert.equal(resultsOf(report, "BooleanLiteral")[0].caughtBy.testId, "test/c.js/is idle");
+
+  const fresh = await project.campaign(["sweep", "code.js", "--fresh"]);
+  assert.deepEqual(
+    Object.values(fresh.verdicts),
+    report.result.results.map(({ verdict }) => verdict.replace("uncovered", "survived")),
+  );
+}, ["npm:current", "node>=22"]);
+
+scenario("an endless loop that runs out of room is a hang, with --fresh too", async (project) => {
+  project.config("{ test: h.nodeTest({ memoryLimitMb: 400, timeoutSeconds: 60 }) }").write({
+    "code.js": [
+      "exports.rows = (more = false) => { const all = []; while (more) all.push(new Array(1000).fill(0)); };",
+      'exports.text = (more = false) => { let all = ""; while (more) all += globalThis.line; };',
+      "exports.block = (large = false) => Buffer.alloc(large ? 6e8 : 1, 1);",
+    ].join("\n"),
+    "code.test.js": `const test = require("node:test"), code = require("./code.js");
+      test("rows", () => code.rows());
+      test("text", () => { globalThis.line = "-".repeat(100); code.text(); });
+      test("block", async () => {
+        if ((globalThis.kept = code.block())?.length > 1) await new Promise((wake) => setTimeout(wake, 5000));
+      });`,
+  });
+  for (const flags of [[], ["--fresh"]]) {
+    const { report } = await project.campaign(["sweep", "code.js", ...flags]);
+    assert.deepEqual(
+      resultsOf(report, "BooleanLiteral").map(({ verdict }) => verdict),
+      ["timed-out", "timed-out", "wrong-failure"],
+    );
+  }
 }, ["node"]);

@@ -35,6 +35,7 @@ export function runRequest(attempt: Attempt): RunRequest {
   const property = replay && locateTest(replay.testId, root);
   return {
     files: requestedFiles(selection, root),
+    onlyTheirFiles: selection.kind === "tests" && selection.onlyTheirFiles,
     bail,
     reach,
     replay: property && { ...property, token: replay.token, generator: replay.generator },

@@ -5,6 +5,7 @@ import observe from "../../../adapters/mocha/observe.ts" with { type: "text" };
 import plugin from "../../../adapters/mocha/plugin.ts" with { type: "text" };
 import recorder from "../../../adapters/mocha/recorder.ts" with { type: "text" };
 import results from "../../../adapters/mocha/results.ts" with { type: "text" };
+import testFiles from "../../../adapters/mocha/test_files.ts" with { type: "text" };
 import type {} from "../../../adapters/mocha/command_line.ts";
 import type {} from "../../../adapters/mocha/host.ts";
 import type {} from "../../../adapters/mocha/observe.ts";
@@ -24,4 +25,5 @@ export const MOCHA_ASSETS: Assets = {
   "mocha/plugin.ts": plugin,
   "mocha/recorder.ts": recorder,
   "mocha/results.ts": results,
+  "mocha/test_files.ts": testFiles,
 };
