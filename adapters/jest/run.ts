@@ -21,6 +21,7 @@ export class Run {
   #fileReported = false;
   testFailed = false;
   hasProblem = false;
+  hasCrashed = false;
 
   constructor(request: RunRequest) {
     this.request = request;
@@ -83,7 +84,9 @@ export class Run {
     }
   }
 
-  noteStray(thrown: unknown): void {
+  /** For an error that nothing in Jest listens for. */
+  crash(thrown: unknown): void {
+    this.hasCrashed = true;
     this.#emit([{ type: "problem", kind: "stray", message: describeError(factsOf(thrown)) }]);
   }
 
@@ -107,5 +110,5 @@ const SYNCHRONOUS_EVENT = /^(add_|error|\w+_describe_definition)/;
 
 process.on("uncaughtExceptionMonitor", (error) => {
   // jest-circus listens only while a file runs.
-  if (process.listenerCount("uncaughtException") === 0) Run.current?.noteStray(error);
+  if (process.listenerCount("uncaughtException") === 0) Run.current?.crash(error);
 });

@@ -44,6 +44,8 @@ export class WarmSuite {
     process.env.JEST_WORKER_ID = "1";
     cacheScripts();
     provideRuntime(this.#transforms);
+    // Between files such an error ends Jest's process. Here it ends only the run, since a new host is dear.
+    process.on("uncaughtException", (error) => Run.current?.crash(error));
     this.#guard = new StateGuard();
   }
 
@@ -78,7 +80,7 @@ export class WarmSuite {
         await this.#settle();
         this.#timers.cancelAll();
       }
-      if (Run.current.hasBailed) return;
+      if (Run.current.hasBailed || Run.current.hasCrashed) return;
     }
   }
 

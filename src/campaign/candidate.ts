@@ -54,7 +54,9 @@ export async function runWarmCandidate(
   for (let [retried, doubted] = [false, false];;) {
     // A new host's start must not come out of a candidate's budget.
     if (!worker.hostFor(spec.suite, lease.environment)) {
-      const primed = await runControl(station, spec, spec.selection);
+      const primed = await runControl({ ...station, inBatch: false }, spec, !retried && spec.primer || spec.selection);
+      // Vite, for one, writes beside the project as it starts, which must not spoil a batch.
+      worker.workspace.expectWrites();
       if (!primed.test || !passed(primed)) return undefined;
     }
     // A host that its first run left spent starts again within this budget, so it gets that of a new process.
@@ -82,7 +84,10 @@ export async function runWarmCandidate(
 export async function hostVouches(station: Station, spec: RoleSpec, roles: Role[]): Promise<boolean> {
   const failed = roles.flatMap(({ test }) => failedTests(test));
   const ids = [...new Set(roles.flatMap((role) => leadingTo(role, spec)))];
-  const selection: Selection = failed.length > 0 ? { kind: "tests", ids } : spec.selection;
+  // Where all files share one process, each is loaded whichever tests run.
+  const onlyLoaded = ids.length === 0 && !spec.suite.adapter?.builtIn?.isolatesFiles &&
+    roles.every(({ test }) => test!.suite!.problems.some(({ kind }) => kind === "load"));
+  const selection: Selection = failed.length > 0 ? { kind: "tests", ids } : onlyLoaded && spec.primer || spec.selection;
   const check = await runControl(station, { ...spec, warmOnly: true }, selection);
   const executed = executedIds(check.test);
   return check.test !== undefined && passed(check) && failed.every(({ id }) => executed.has(id));

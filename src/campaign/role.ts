@@ -49,6 +49,8 @@ export interface RoleSpec {
   reach?: boolean;
   /** A candidate's own budgets, where more is known than its command's slowest baseline. */
   budget?: { warmMs: number; coldMs: number };
+  /** A small part of the selection, enough to start a host with. */
+  primer?: Selection;
   /** Awaited just before the tests, or at the end if they are not reached. */
   beforeTest?: () => Promise<void>;
   /** Sees the finished role in its workspace, before any other role may start in its place. */
@@ -127,6 +129,7 @@ async function performStages(station: Station, spec: RoleSpec, role: Role): Prom
       selector: spec.selector,
       ignoreTypes: claim.kind === "generated" && !claim.checksTypes,
       anyFailureDecides: isCandidate && claim.kind === "generated",
+      keepsLargeHost: station.inBatch,
       readsProbe: claim.kind === "crash",
       plan: {
         selection: spec.selection,

@@ -19,6 +19,8 @@ export interface TestSpec extends AttemptSpec {
   readsProbe: boolean;
   /** Whether one failed test gives the verdict, whatever else goes wrong. */
   anyFailureDecides: boolean;
+  /** The caller will end a host that has grown large. */
+  keepsLargeHost?: boolean;
   /** What a replay builder adds to the command. */
   extra?: Pick<ReplayPlan, "arguments" | "environment">;
 }

@@ -5,14 +5,14 @@ import { Host } from "../process/host.ts";
 import type { Attempt } from "../suites/adapter.ts";
 import { collectEvidence, readEvents } from "../suites/js/collect.ts";
 import { runRequest } from "../suites/js/request.ts";
-import type { AttemptSpec, CommandAttempt } from "./attempt.ts";
-import type { Suite } from "./suite.ts";
+import type { CommandAttempt } from "./attempt.ts";
+import type { TestSpec } from "./test_stage.ts";
 import type { Worker } from "./worker.ts";
 
 /** A host that reports nothing for this long on unchanged source is given up, since a baseline may wait 30 minutes. */
 const SILENCE_MS = 60_000;
 
-type Spec = AttemptSpec & { suite: Suite; anyFailureDecides: boolean; coldMs: number };
+type Spec = TestSpec & { coldMs: number };
 
 const strayedLast = new WeakSet<Host>();
 
@@ -53,9 +53,10 @@ export async function runWarm(
   const hasFailure = evidence?.tests.some(({ failure }) => failure && failure.kind !== "timeout");
   // Whether an error outside any test is seen depends on when a new process would have ended.
   const isOdd = has("protocol") || (has("stray") && !(spec.anyFailureDecides && hasFailure));
-  // Errors that keep coming may be the work of an earlier run. A large host may still vouch for a candidate.
-  const isSuspect = has("stray") && (spec.role === "baseline" || strayedLast.has(host));
-  const isWorn = reply?.spent || (spec.role === "baseline" && host.isBloated);
+  // Errors that keep coming may be the work of an earlier run; after a failed test, the vouching will show that.
+  // A large host may still vouch for a candidate.
+  const isSuspect = has("stray") && (spec.role === "baseline" || (isOdd && strayedLast.has(host)));
+  const isWorn = reply?.spent || (spec.role === "baseline" && host.isBloated && !spec.keepsLargeHost);
   if (has("stray")) strayedLast.add(host);
   else strayedLast.delete(host);
   if (!answered || has("protocol") || isSuspect || isWorn) await worker.endHost();

@@ -61,6 +61,8 @@ export interface SuiteEvidence {
   problems: Problem[];
   /** A test waited for nothing but timers, so its timeout owes nothing to a busy machine. */
   stalled?: boolean;
+  /** The one process that ran the files in turn ended before the last of them. */
+  unfinished?: boolean;
   replays?: ReplayRecord[];
   /** The reach points that ran outside any test, when the attempt asked for them. */
   reached?: number[];

@@ -10,6 +10,8 @@ const NEAR = 8;
 const QUICK_FILE_MS = 60;
 /** Starting a run costs about as much as this many tests. */
 const START_COST = 20;
+/** How many of a suite's tests the tries may run, which is wasted on a fault that survives. */
+const roomIn = (testCount: number) => Math.min(testCount / 2, Math.max(30, testCount / 6));
 
 type File = string | undefined;
 
@@ -34,6 +36,10 @@ export class Focus {
       const files = this.#filesByPoint.get(firstPoint + near) ?? new Set();
       const weight = 1 / files.size / (1 + Math.abs(near - point));
       for (const file of files) scores.set(file, (scores.get(file) ?? 0) + weight);
+    }
+    // A long file is dearer to try, though not in proportion, since a run ends at its first failure.
+    for (const [file, score] of scores) {
+      scores.set(file, score / Math.sqrt(START_COST + this.#testsByFile.get(file)!.length));
     }
     return [...scores.keys()].sort((a, b) =>
       scores.get(b)! - scores.get(a)! || this.#pointCounts.get(a)! - this.#pointCounts.get(b)!
@@ -60,18 +66,20 @@ export class Focus {
       return areFew && !isAllImports ? [{ kind: "tests", ids: idsOf(reaching) }] : [];
     }
 
-    // Where all files share one process, the whole is dear, so several files get a try each.
+    // Where all files share one process, the whole is dear, so the likeliest files get a short try each.
     const reachingByFile = Map.groupBy(reaching, ({ file }) => file);
     const runsOutsideTests = groups[0].outside.has(point);
-    const tries: Selection[] = [];
-    let spent = 0;
+    const lists: string[][] = [];
+    let room = roomIn(testCount);
     for (const file of this.#rank(fault)) {
       const tests = reachingByFile.get(file) ?? (runsOutsideTests ? this.#testsByFile.get(file) : undefined);
-      if (!tests || spent + tests.length > testCount / (tries.length === 0 ? 2 : 4)) continue;
-      spent += tests.length + START_COST;
-      // A fault that runs while files load may stop any of them from loading, and then no test counts.
-      tries.push({ kind: "tests", ids: idsOf(tests), onlyTheirFiles: !runsOutsideTests });
+      if (!tests || room < 1) continue;
+      lists.push(idsOf(tests.slice(0, room)));
+      room -= tests.length + (runsOutsideTests ? 0 : START_COST);
     }
-    return tries;
+    // A fault that runs while files load may stop any of them from loading, and then no test counts.
+    return runsOutsideTests && lists.length > 0
+      ? [{ kind: "tests", ids: lists.flat() }]
+      : lists.map((ids) => ({ kind: "tests", ids, onlyTheirFiles: true }));
   }
 }

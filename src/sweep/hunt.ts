@@ -43,6 +43,10 @@ export class Hunt {
       failedTests(role.test).some(({ failure }) => failure?.kind === "timeout");
   }
 
+  #isFinal(role: Role): boolean {
+    return Boolean(role.ranAway || role.test?.cutShort) || this.isDecisive(role);
+  }
+
   /** `undefined` if no test reaches the fault. */
   async run(station: Station, fault: Fault, postpone?: (role: Role) => boolean): Promise<Role | undefined> {
     const groups = this.#focus.inOrder(fault, this.#reaching(fault));
@@ -50,25 +54,24 @@ export class Hunt {
     const role = await this.#search(station, fault, groups, postpone);
     if (!ranOutOfRoom(role)) return role;
     // A loop that allocates is a hang too, whether its time or its memory runs out first.
-    const spec = withGuard(candidateSpec(this.spec, fault, groups), fault, DIAGNOSIS_GRACE_MS);
+    const spec = withGuard(candidateSpec(this.spec, fault, groups), fault, { graceMs: DIAGNOSIS_GRACE_MS });
     const again = await runColdCandidate(station, spec);
     return again.ranAway ? again : role;
   }
 
   async #search(station: Station, fault: Fault, groups: TestGroup[], postpone?: (role: Role) => boolean) {
     const [warm, cold] = [true, false].map((wanted) => groups.filter((group) => group.warm === wanted));
-    const isFinal = (role: Role) => role.ranAway || role.test?.cutShort || this.isDecisive(role);
     for (const selection of this.#focus.firstTries(fault, warm)) {
       const spec = { ...candidateSpec(this.spec, fault, warm), selection };
       const first = await this.#shortcuts.run(station, spec, { file: fault.file, groups: warm }, postpone);
-      if (first && isFinal(first)) return first;
+      if (first && this.#isFinal(first)) return first;
     }
 
     const roles: Role[] = [];
     for (const part of [warm, cold].filter((each) => each.length > 0)) {
       const spec = candidateSpec(this.spec, fault, part);
       const role = await runWarmCandidate(station, spec, postpone) ?? await this.#runCold(station, spec);
-      if (isFinal(role)) return role;
+      if (this.#isFinal(role)) return role;
       roles.push(role);
     }
     return roles.find((role) => !passed(role)) ?? roles[0];
@@ -77,13 +80,33 @@ export class Hunt {
   /** Tests that have so far passed only in a host must pass in a new process too, before their failure there counts. */
   async #runCold(station: Station, spec: RoleSpec): Promise<Role> {
     const role = await runColdCandidate(station, spec);
-    const catcher = spec.warm && catchingTest(this.baseline, role);
-    if (!catcher || this.#soundCold.has(catcher.id)) return role;
-    if (passed(await runControl(station, { ...spec, warm: false }, { kind: "tests", ids: leadingTo(role, spec) }))) {
-      this.#soundCold.add(catcher.id);
-    } else role.errors.push(`${catcher.id} fails in a new process even on unchanged source.`);
+    const catcher = catchingTest(this.baseline, role);
+    if (!catcher) return await this.#afterCrash(station, spec, role) ?? role;
+    if (!spec.warm || this.#soundCold.has(catcher.id)) return role;
+    if (await passesUnchanged(station, spec, role)) this.#soundCold.add(catcher.id);
+    else role.errors.push(`${catcher.id} fails in a new process even on unchanged source.`);
     return role;
   }
+
+  /** Runs the files that a process never came to, or the verdict would depend on their order. */
+  async #afterCrash(station: Station, spec: RoleSpec, crashed: Role): Promise<Role | undefined> {
+    let files = spec.selection.kind === "files" ? spec.selection.files : [...filesRunBy(this.baseline)];
+    for (let role = crashed; role.test?.suite?.unfinished && !this.#isFinal(role);) {
+      const begun = filesRunBy(role);
+      files = begun.size > 0 ? files.filter((file) => !begun.has(file)) : files.slice(1);
+      if (files.length === 0) break;
+      role = await runColdCandidate(station, { ...spec, selection: { kind: "files", files } });
+      if (this.#isFinal(role) && (!this.isDecisive(role) || await passesUnchanged(station, spec, role))) return role;
+    }
+  }
+}
+
+function filesRunBy({ test }: Role): Set<string> {
+  return new Set(test?.suite?.tests.flatMap(({ status, file }) => status !== "skipped" && file || []));
+}
+
+async function passesUnchanged(station: Station, spec: RoleSpec, role: Role): Promise<boolean> {
+  return passed(await runControl(station, { ...spec, warm: false }, { kind: "tests", ids: leadingTo(role, spec) }));
 }
 
 /** Whether the tests met Heni's limit on memory, or one of the JavaScript engine's own. */

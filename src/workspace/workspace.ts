@@ -91,6 +91,11 @@ export class Workspace {
     await emptyDirectory(this.temporary);
   }
 
+  /** Makes the next restore a whole one, for a command that is likely to write something. */
+  expectWrites(): void {
+    this.#cleanRestores = 0;
+  }
+
   get needsVerifying(): boolean {
     return this.#hastyRestores > 0 || this.#mayHaveLeaked;
   }

@@ -173,3 +173,40 @@ scenario("an endless loop that runs out of room is a hang, with --fresh too", as
     );
   }
 }, ["node"]);
+
+for (const framework of ["jest", "mocha"]) {
+  scenario(`${framework}: a test file that ends the process hides no later file's failure`, async (project) => {
+    const opening = 'const test = it, code = require("../code.js");';
+    project.frameworks().config(`{ test: h.${framework}() }`).write({
+      "package.json": "{}",
+      "code.js": "exports.isSeen = () => false;\nexports.isUnseen = () => false;",
+      "test/a.test.js": `${opening} test("exits", () => { if (code.isSeen() || code.isUnseen()) process.exit(1); });`,
+      "test/b.test.js":
+        `${opening} test("passes", () => {}); test("exits", () => { if (code.isSeen()) process.exit(1); });`,
+      "test/c.test.js": `${opening} test("sees", () => require("node:assert").ok(!code.isSeen()));`,
+    });
+    for (const flags of [[], ["--fresh"]]) {
+      const { report } = await project.campaign(["sweep", "code.js", ...flags]);
+      assert.deepEqual(
+        resultsOf(report, "BooleanLiteral").map(({ verdict, caughtBy }) => [verdict, caughtBy?.testId]),
+        [["caught", "test/c.test.js/sees"], ["wrong-failure", undefined]],
+      );
+    }
+  }, ["npm:current", "node>=22"]);
+}
+
+scenario("jest: a promise that is rejected after its file has ended does not cost the host", async (project) => {
+  const starts = eventLog(project);
+  project.frameworks().config("{ test: h.jest() }").write({
+    "package.json": "{}",
+    "jest.config.js": `require("node:fs").appendFileSync(${JSON.stringify(starts.path)}, "start\\n");`,
+    "code.js": "exports.isBroken = () => false;",
+    "code.test.js": `const { isBroken } = require("./code.js");
+      test("forgets to wait", () => {
+        if (isBroken() !== false) new Promise((wake) => setTimeout(wake, 12)).then(() => expect(1).toBe(2));
+        expect(isBroken()).toBe(false);
+      });`,
+  });
+  const { verdicts } = await project.campaign(["sweep", "code.js:1", "--jobs", "1"]);
+  assert.deepEqual([Object.values(verdicts), starts.lines()], [["caught", "caught"], ["start"]]);
+}, ["npm:current", "node>=22"]);

@@ -48,9 +48,10 @@ export function evidenceOf(events: RunEvent[], site: Site): SuiteEvidence {
   const problems: SuiteEvidence["problems"] = all("problem")
     .map(({ kind, message }) => ({ kind, message: stripVTControlCharacters(message) }));
   const [begin] = all("begin");
+  const unfinished = begin !== undefined && all("end").length === 0;
   if (!begin && problems.length === 0) {
     problems.push({ kind: "load", message: "The test framework stopped before it ran any test." });
-  } else if (begin && all("end").length === 0) {
+  } else if (unfinished) {
     problems.push({ kind: "stray", message: "The test process ended in the middle of the run." });
   }
   const tests = numberRepeats(all("test").sort(byPlace).map(resultOf));
@@ -58,6 +59,7 @@ export function evidenceOf(events: RunEvent[], site: Site): SuiteEvidence {
     producerVersion: begin?.version,
     tests,
     problems,
+    unfinished,
     stalled: all("stalled").length > 0,
     replays: fastCheckReplays(tests, site, all("test").map((event) => event.error?.stack)),
     reached: all("reached").flatMap((event) => event.points),

@@ -10,8 +10,6 @@ export const LONG_ROUNDS = 1000;
  * source is then stopped after this many rounds, whatever the clock says.
  */
 const STALLED_ROUNDS = 100 * LONG_ROUNDS;
-/** A loop whose values have come nearer each other, or a function that is called on and on, gets this much more time. */
-const PATIENCE = 4;
 
 export interface GuardOptions {
   /** Created when a loop is stopped. */
@@ -20,6 +18,8 @@ export interface GuardOptions {
   iterations: number;
   /** How long it may then go on. */
   graceMs: number;
+  /** The same for a loop whose values have come nearer each other, or a function that is called on and on. */
+  patientMs?: number;
   /** Whether unchanged source passed a loop's point, which it does by running long. */
   ranLong?: (point: number) => boolean;
 }
@@ -36,7 +36,7 @@ export interface PlacedSplices {
 const REAL_TIME = 'root.Bun?new root.File([],"").lastModified:' +
   'root.Deno?new root.PerformanceMark("").startTime:root.process.uptime()*1e3';
 // Faults pollute `Object.prototype`.
-const UNSPENT = "spent:0,stride:0,rounds:0,__proto__:null";
+const UNSPENT = "spent:0,paused:0,stride:0,rounds:0,__proto__:null";
 
 /**
  * The source with a fault, on the same lines, and with a budget on each loop that the fault leaves. Calls of the faulty
@@ -84,7 +84,8 @@ export function guard(
 
   // `check` returns how many rounds may pass before it is called again: reading the clock on each would slow a long,
   // sound loop until it ran out of time. In a loop that can be suspended, a slow round is taken for a wait, unless it is
-  // just the tick of a coarse clock; so is a pause between calls. Without the marker the error would pass for a detection, so then the loop runs on.
+  // just the tick of a coarse clock; so is a pause between calls, beyond what collecting their garbage could take.
+  // Without the marker the error would pass for a detection, so then the loop runs on.
   return output.toString() + lastLine(`
     var ${stopped},${left},${watch};
     function ${called}(){
@@ -104,9 +105,11 @@ export function guard(
           }else watch.first=distance;
           watch.a=a,watch.b=b,watch.distance=distance,watch.last=now,watch.rounds+=watch.stride+1;
           if(watch.calls?gap<=2:!watch.waits||gap<0.5||gap===1&&watch.gap===0)watch.spent+=gap;
+          else if(watch.calls)watch.paused+=gap;
+          var spent=watch.spent+(watch.paused<3*watch.spent?watch.paused:3*watch.spent);
           watch.gap=gap;
-          var graceMs=${options.graceMs}*(watch.calls||distance<watch.first?${PATIENCE}:1);
-          if(watch.spent<graceMs&&!(watch.stalled&&watch.rounds>${STALLED_ROUNDS}))
+          var graceMs=watch.calls||distance<watch.first?${options.patientMs ?? options.graceMs}:${options.graceMs};
+          if(spent<graceMs&&!(watch.stalled&&watch.rounds>${STALLED_ROUNDS}))
             return watch.stride=watch.waits||gap>1?0:(watch.stride*2+1)&1023;
           ${fileSystem("root.process")}.writeFileSync(${JSON.stringify(options.markerFile)},"")
         }catch(error){return 1/0}
