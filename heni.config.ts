@@ -75,6 +75,10 @@ export default defineConfig({
       "workspace/restore_test.ts",
       "in a large tree, where only recent changes are looked at, a restore still misses none",
     ]),
+    broken("blind-find-believed", ["workspace/suspects.ts", "first !== marker", "false"], [
+      "workspace/restore_test.ts",
+      "a find that goes by dates alone is not believed",
+    ]),
     broken("restored-from-checkout", [
       "workspace/mirror.ts",
       "this.snapshot.pack.chunks(entry), entry.mode",
@@ -112,9 +116,25 @@ export default defineConfig({
       "campaign/candidate_test.ts",
       "what one fault leaves in a warm host does not catch the next",
     ]),
-    broken("cached-value-missed", ["sweep/hunt.ts", "first && isFinal(first)", "first"], [
+    broken("cached-value-missed", ["sweep/hunt.ts", "this.#isFinal(first)", "true"], [
       "sweep/sweep_test.ts",
       "nodeTest(): a sweep is right about load time, caches, test order, child processes and hangs",
+    ]),
+    broken("lone-failure-believed", ["sweep/shortcuts.ts", "upTo.get(id)!.actsAlike", "id"], [
+      "sweep/shortcuts_test.ts",
+      "nodeTest(): a fault that an earlier test hides survives, though a later test alone would fail",
+    ]),
+    broken("load-failure-skipped", ["sweep/focus.ts", "groups[0].outside.has(point)", "false"], [
+      "sweep/shortcuts_test.ts",
+      "mocha: a try loads only its own test file, unless the others have a say",
+    ]),
+    broken("crash-hides-files", ["sweep/hunt.ts", "role.test?.suite?.unfinished", "false"], [
+      "sweep/shortcuts_test.ts",
+      "jest: a test file that ends the process hides no later file's failure",
+    ]),
+    broken("full-memory-is-a-failure", ["sweep/hunt.ts", "again.ranAway ? again : role", "role"], [
+      "sweep/shortcuts_test.ts",
+      "an endless loop that runs out of room is a hang, with --fresh too",
     ]),
     broken("long-loop-stopped", ["sweep/generate/loop_guard.ts", "if(!rests&&!recedes)", "if(false)"], [
       "sweep/rewrite_test.ts",

@@ -30,9 +30,14 @@ export async function runColdCandidate(station: Station, spec: RoleSpec): Promis
   return ranOutOfTime(role) && role.overlapped ? await performRole(station, { ...cold, alone: true }) : role;
 }
 
-/** The unchanged source, under the conditions of a candidate. */
-export function runControl(station: Station, spec: RoleSpec, selection: Selection): Promise<Role> {
-  const plain = { changes: UNCHANGED, bail: false, budget: undefined, after: undefined };
+/** The unchanged source, or `changes` that keep its behaviour, under the conditions of a candidate. */
+export function runControl(
+  station: Station,
+  spec: RoleSpec,
+  selection: Selection,
+  changes: RoleSpec["changes"] = UNCHANGED,
+): Promise<Role> {
+  const plain = { changes, bail: false, budget: undefined, after: undefined };
   return performRole(station, { ...spec, ...plain, role: "baseline", selection });
 }
 

@@ -7,10 +7,17 @@ export type Assets = Record<string, string>;
 /** Which tests to run. Running more is allowed: the rest is not judged, nor the exit code that it causes. */
 export type Selection =
   | { kind: "all" }
-  /** IDs, which need not exist. With `onlyTheirFiles`, a file that just adds other tests to the same process may stay unloaded. */
-  | { kind: "tests"; ids: string[]; onlyTheirFiles?: boolean }
+  | TestSelection
   /** Whole files, as `TestResult.file` named them, in this order. */
   | { kind: "files"; files: string[] };
+
+export interface TestSelection {
+  kind: "tests";
+  /** They need not exist. */
+  ids: string[];
+  /** A file that just adds other tests to the same process may stay unloaded. */
+  onlyTheirFiles?: boolean;
+}
 
 /** The suite as the user described it, placed in one workspace. */
 export interface SuiteSetting {

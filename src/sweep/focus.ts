@@ -1,6 +1,6 @@
-// Guesses which tests will catch a fault. It goes by counts, never by times, so that every run names the same test.
+// Guesses which tests will catch a fault. The order goes by counts, not times, so that every run names the same test.
 import type { TestResult } from "../evidence/suite_evidence.ts";
-import type { Selection } from "../suites/adapter.ts";
+import type { TestSelection } from "../suites/adapter.ts";
 import type { Fault } from "./faults.ts";
 import type { TestGroup } from "./reach.ts";
 
@@ -55,7 +55,7 @@ export class Focus {
   }
 
   /** Parts of the groups that are worth running before the whole. */
-  firstTries(fault: Fault, groups: TestGroup[]): Selection[] {
+  firstTries(fault: Fault, groups: TestGroup[]): TestSelection[] {
     const point = fault.file.firstPoint + fault.point;
     const testCount = groups.reduce((sum, group) => sum + group.testCount, 0);
     const reaching = groups.flatMap(({ testsByPoint }) => testsByPoint.get(point) ?? []);

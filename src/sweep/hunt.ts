@@ -55,16 +55,21 @@ export class Hunt {
     if (!ranOutOfRoom(role)) return role;
     // A loop that allocates is a hang too, whether its time or its memory runs out first.
     const spec = withGuard(candidateSpec(this.spec, fault, groups), fault, { graceMs: DIAGNOSIS_GRACE_MS });
-    const again = await runColdCandidate(station, spec);
+    const catcher = catchingTest(this.baseline, role);
+    const again = await runColdCandidate(
+      station,
+      catcher ? { ...spec, selection: { kind: "tests", ids: [catcher.id] } } : spec,
+    );
     return again.ranAway ? again : role;
   }
 
   async #search(station: Station, fault: Fault, groups: TestGroup[], postpone?: (role: Role) => boolean) {
     const [warm, cold] = [true, false].map((wanted) => groups.filter((group) => group.warm === wanted));
     for (const selection of this.#focus.firstTries(fault, warm)) {
-      const spec = { ...candidateSpec(this.spec, fault, warm), selection };
-      const first = await this.#shortcuts.run(station, spec, { file: fault.file, groups: warm }, postpone);
-      if (first && this.#isFinal(first)) return first;
+      const spec = candidateSpec(this.spec, fault, warm);
+      const first = await this.#shortcuts.run(station, { spec, selection, file: fault.file, groups: warm }, postpone);
+      if (!first) break;
+      if (this.#isFinal(first)) return first;
     }
 
     const roles: Role[] = [];

@@ -6,8 +6,9 @@ import fc from "npm:fast-check@4.11.0";
 import { resolveEdits } from "../../src/workspace/edits.ts";
 import { takeSnapshot } from "../../src/workspace/take_snapshot.ts";
 import { RETAIN_NOTHING, Workspace } from "../../src/workspace/workspace.ts";
-import { swap } from "../support/campaigns.ts";
+import { breakState, CHECK_STATE, sh, swap } from "../support/campaigns.ts";
 import { scenario } from "../support/project.ts";
+import { PATH } from "../support/toolchains.ts";
 
 const snapshotOf = (project, policy = {}, more = {}) =>
   takeSnapshot({
@@ -97,6 +98,23 @@ scenario("in a large tree, where only recent changes are looked at, a restore st
     fs.rmdirSync(join(workspace.root, retention.paths[0]));
     assert.deepEqual(contents(workspace.root), contents(project.root));
   }
+});
+
+scenario("a find that goes by dates alone is not believed", async (project) => {
+  const find = execFileSync("sh", ["-c", "command -v find"], { encoding: "utf8" }).trim();
+  const backdatedWrite = "echo used > deep/ticket; touch -t 200001010000 deep/ticket";
+  project.write({
+    ...Object.fromEntries(Array.from({ length: 1600 }, (_, index) => [`idle/${index}`, ""])),
+    "state": "sound",
+    "deep/ticket": "new",
+    "bin/find": `#!/bin/sh
+      for word; do shift; [ "$word" = -cnewer ] && word=-newer; set -- "$@" "$word"; done; exec ${find} "$@"`,
+  }).manifest({
+    commands: { test: sh(`grep -q new deep/ticket || exit 7; ${backdatedWrite}; ${CHECK_STATE}`) },
+    cases: [breakState("broken")],
+  });
+  const { verdicts } = await project.run([], { PATH: `${project.path("bin")}:${PATH}` });
+  assert.deepEqual(verdicts, { broken: "caught" });
 });
 
 scenario("the first copy is never dated in the future, and each later write is in a later second", async (project) => {
