@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { dependsOnOthers } from "./disk_cache.ts";
 import { isDependency, settings } from "./installation.ts";
 import { compilingAlone, updateLanguageServices } from "./ts_jest.ts";
@@ -23,11 +23,13 @@ export class TransformCache {
   readonly #firstTexts = new Map<string, string | null>();
   readonly #editedTexts = new Map<string, string>();
   readonly #dependencyTexts = new Map<string, string>();
+  readonly #changed = new Set<string>();
   #edits = "";
 
   /** False if a compiler cannot be told of the change. */
   noteChange(file: string): boolean {
     const text = statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, "utf8") : "";
+    this.#changed.add(file);
     if (!this.#firstTexts.has(file)) this.#firstTexts.set(file, null);
     // Without type checks, one file enters another's code only by an enum or through a macro.
     const matters = !settings.ignoreTypes || !/\.[cm]?tsx?$/.test(file) || /\benum\b/.test(text);
@@ -37,13 +39,16 @@ export class TransformCache {
     return updateLanguageServices(file, text);
   }
 
-  /** Lets a runtime's map of texts answer for dependencies, which no fault edits. */
+  /**
+   * Lets a runtime's map of texts answer for dependencies, which no fault edits. Transformers write to it as well, and
+   * ts-jest puts in what it read long ago, so a file that has changed is read again.
+   */
   shareTexts(texts: Map<string, string>): void {
     const [get, set] = [texts.get.bind(texts), texts.set.bind(texts)];
     texts.get = (path) => this.#dependencyTexts.get(path) ?? get(path);
     texts.set = (path, text) => {
       if (!path.startsWith(`${settings.root}/`) && isDependency(path)) this.#dependencyTexts.set(path, text);
-      return set(path, text);
+      return set(path, this.#changed.has(path) && existsSync(path) ? readFileSync(path, "utf8") : text);
     };
   }
 

@@ -204,3 +204,24 @@ test("doubles", () => { expect(twice(3)).toBe(6); });`,
   const { verdicts } = await project.campaign(["sweep", "limit.ts:5-7", "--jobs", "1"]);
   assert.deepEqual(Object.values(verdicts), ["caught", "caught"]);
 }, ["npm:current"]);
+
+for (const environment of ["node", "jsdom"]) {
+  scenario(`jest (${environment}): ts-jest sees a changed file whose importer changed too`, async (project) => {
+    project.write({
+      "package.json": JSON.stringify({ jest: { preset: "ts-jest", testEnvironment: environment } }),
+      "tsconfig.json": '{"compilerOptions":{"esModuleInterop":true,"types":[],"lib":["es5"],"skipLibCheck":true}}',
+      "base.ts": "export function base() { return 2 + 3; }",
+      "area.ts": 'import { base } from "./base";\nexport function area() { return base() * 4; }',
+      "area.test.ts": `import { area } from "./area";
+        declare const test: any, expect: any;
+        test("measures", () => { expect(area()).toBe(20); });`,
+    }).frameworks().config(`{ test: h.jest(), cases: [h.fault("balanced", {
+      description: "The two edits cancel out",
+      edits: [h.replace("base.ts", "2 + 3", "2"), h.replace("area.ts", "4", "10")],
+      expect: h.failsTests("area.test.ts/measures"),
+    })] }`);
+    assert.deepEqual((await project.run(["--jobs", "1"])).verdicts, { balanced: "survived" });
+    const { verdicts } = await project.campaign(["sweep", "base.ts", "area.ts", "--jobs", "1"]);
+    assert.deepEqual(Object.values(verdicts), ["caught", "caught", "caught", "caught"]);
+  }, ["npm:current"]);
+}
