@@ -116,6 +116,10 @@ export default defineConfig({
       "campaign/candidate_test.ts",
       "what one fault leaves in a warm host does not catch the next",
     ]),
+    broken("old-text-served", ["../adapters/jest/transform_cache.ts", "this.#changed.add(file);", ""], [
+      "suites/jest_test.ts",
+      "jest (node): ts-jest sees a changed file whose importer changed too",
+    ]),
     broken("cached-value-missed", ["sweep/hunt.ts", "this.#isFinal(first)", "true"], [
       "sweep/sweep_test.ts",
       "nodeTest(): a sweep is right about load time, caches, test order, child processes and hangs",
