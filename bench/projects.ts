@@ -61,9 +61,11 @@ export const PROJECTS: Record<string, RealProject> = {
   "object-path": underMocha("0.11.8", ["mocha@9.2.2", "chai@4.5.0"], "test.js", ["index.js"]),
   "find-my-way": underNode("9.11.0", ["proxyquire@2.1.3", "rfdc@1.4.1"], "test/*.test.js", ["lib/pretty-print.js"]),
 
-  // Nothing in Heni was tuned to these four.
+  // Nothing in Heni was tuned to these two.
   "pino-std-serializers": underNode("7.1.0", ["typescript@5.9.3"], "test/err*.test.js", ["lib/err*.js"]),
   "@fastify/merge-json-schemas": underNode("0.2.1", [], "test/*.test.js", ["lib/resolvers.js"]),
+
+  // These have larger Mocha suites.
   "numeral": underMocha("2.0.6", [MOCHA, "chai@3"], "tests/**/*.js", ["numeral.js:1-400"]),
   "lunr": {
     ...underMocha("2.3.9", [MOCHA, "chai@3"], "test/*_test.js", ["lunr.js:1-560"]),
