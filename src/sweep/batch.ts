@@ -1,6 +1,6 @@
 // Two checks serve many faults at once: a run on unchanged source vouches for their failures in the same host, and a
 // look at the whole workspace shows that none of them left a change for the next.
-import { hostVouches, leadingTo } from "../campaign/candidate.ts";
+import { hostVouches } from "../campaign/candidate.ts";
 import type { Role, Station } from "../campaign/role.ts";
 import type { LiveHost } from "../campaign/worker.ts";
 import type { Fault } from "./faults.ts";
@@ -22,23 +22,12 @@ export async function* huntInBatches(hunt: Hunt, station: Station, faults: Itera
   const waiting: [Fault, Role][] = [];
   let [room, since, workspace] = [MOST_WAITING, 0, worker.workspace];
 
-  /** Tests that pass in each role's own selection may still disturb each other when those are joined. */
-  async function vouches(failures: Role[]): Promise<boolean> {
-    const { live } = worker;
-    if (await hostVouches(hasty, hunt.spec, failures)) return true;
-    const alike = Map.groupBy(failures, (role) => leadingTo(role, hunt.spec).join("\0"));
-    for (const roles of alike.values()) {
-      if (alike.size === 1 || worker.live !== live || !await hostVouches(hasty, hunt.spec, roles)) return false;
-    }
-    return true;
-  }
-
   /** A fault for which a check fails, or whose host is gone, is run again with checks of its own. */
   async function* settle(): AsyncGenerator<Outcome> {
     const batch = waiting.splice(0);
     const failures = batch.map(([, role]) => role).filter((role) => worker.live && hostOf.get(role) === worker.live);
     const doubted = new Set(batch.filter(hasLostHost).map(([, role]) => role));
-    if (failures.length > 0 && !await vouches(failures)) {
+    if (failures.length > 0 && !await hostVouches(hasty, hunt.spec, failures)) {
       await worker.endHost();
       failures.forEach((role) => doubted.add(role));
     }

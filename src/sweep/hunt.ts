@@ -65,18 +65,14 @@ export class Hunt {
 
   async #search(station: Station, fault: Fault, groups: TestGroup[], postpone?: (role: Role) => boolean) {
     const [warm, cold] = [true, false].map((wanted) => groups.filter((group) => group.warm === wanted));
-    const specs = new Map(
-      [warm, cold].filter((part) => part.length > 0).map((part) => [part, candidateSpec(this.spec, fault, part)]),
-    );
-    for (const selection of this.#focus.firstTries(fault, warm)) {
-      const spec = specs.get(warm)!;
-      const first = await this.#shortcuts.run(station, { spec, selection, file: fault.file, groups: warm }, postpone);
-      if (!first) break;
-      if (this.#isFinal(first)) return first;
-    }
-
     const roles: Role[] = [];
-    for (const spec of specs.values()) {
+    for (const part of [warm, cold].filter((each) => each.length > 0)) {
+      const spec = candidateSpec(this.spec, fault, part);
+      for (const selection of spec.warm ? this.#focus.firstTries(fault, part) : []) {
+        const first = await this.#shortcuts.run(station, { spec, selection, file: fault.file, groups: part }, postpone);
+        if (!first) break;
+        if (this.#isFinal(first)) return first;
+      }
       const role = await runWarmCandidate(station, spec, postpone) ?? await this.#runCold(station, spec);
       if (this.#isFinal(role)) return role;
       roles.push(role);

@@ -89,8 +89,8 @@ export async function measureReach(
     const { tests = [], reached = [] } = role.test!.suite ?? {};
     const outside = new Set([...traced, ...reached]);
     const group = { ...wholeSuite(role), file, outside, points: new Set(outside) };
-    for (const test of tests.filter(({ status }) => status !== "skipped")) group.tests.set(test.id, test);
     for (const test of tests) {
+      if (test.status !== "skipped") group.tests.set(test.id, test);
       for (const point of test.reached ?? []) {
         group.points.add(point);
         group.testsByPoint.getOrInsert(point, []).push(test);

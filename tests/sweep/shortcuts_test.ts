@@ -76,8 +76,8 @@ scenario("a file that one fault leaves in the workspace decides no other's verdi
   assert.deepEqual(caught.map(({ line, verdict }) => [line, verdict]), [[6, "caught"]]);
 }, ["node"]);
 
-const onLine = ({ result }, wanted) => result.results.filter(({ line }) => line === wanted);
-const verdictsOn = (report, line) => onLine(report, line).map(({ verdict }) => verdict);
+const verdictsOn = ({ result }, wanted) =>
+  result.results.filter(({ line }) => line === wanted).map(({ verdict }) => verdict);
 const fillers = (count) => `for (let index = 0; index < ${count}; index++) test("other " + index, () => {});`;
 
 const OPENINGS = {
