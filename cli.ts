@@ -11,6 +11,7 @@ import { helpText } from "./src/launch/help.ts";
 import { VERSION } from "./src/launch/version.ts";
 import { messageOf, Refusal } from "./src/refusal.ts";
 // These are started by URL, and a package holds only what its module graph does.
+import type {} from "./src/barrier/entry.ts";
 import type {} from "./src/cli/commands/check.ts";
 import type {} from "./src/cli/commands/compile.ts";
 import type {} from "./src/cli/commands/init.ts";
@@ -21,6 +22,7 @@ import type {} from "./src/cli/commands/run.ts";
 import type {} from "./src/cli/commands/sweep.ts";
 import type {} from "./src/cli/commands/tests.ts";
 import type {} from "./src/cli/commands/try.ts";
+import type {} from "./src/watchdog/main.ts";
 
 function show(text: string): number {
   console.log(text.trimEnd());

@@ -27,3 +27,14 @@ export function exists(path: string): boolean {
     return false;
   }
 }
+
+/** Whether it is a file that this process may open. */
+export function isReadable(path: string): boolean {
+  try {
+    if (!Deno.statSync(path).isFile) return false;
+    Deno.openSync(path).close();
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -82,9 +82,22 @@ def reply_to(request, status, mark):
 
 
 def has_company():
-    """Whether a run left a process in this group, which ends only with the host."""
-    import subprocess
+    """Whether a run left a process in this group, which ends only with the host. Where that is unknown, it may have."""
+    try:
+        return sum(group == str(os.getpgrp()) and not state.startswith("Z") for group, state in processes()) != 1
+    except Exception:
+        return True
 
-    listing = subprocess.run(["ps", "-A", "-o", "pgid=,stat="], capture_output=True, start_new_session=True).stdout
-    rows = [line.split() for line in listing.decode().splitlines()]
-    return sum(group == str(os.getpgrp()) and not state.startswith("Z") for group, state in rows) != 1
+
+def processes():
+    """The group and the state of each. Slim Linux images have no `ps`."""
+    if sys.platform != "linux":
+        import subprocess
+
+        listing = subprocess.check_output(["/bin/ps", "-A", "-o", "pgid=,stat="], start_new_session=True)
+        yield from (line.split() for line in listing.decode().splitlines())
+        return
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        with contextlib.suppress(OSError), open("/proc/%s/stat" % pid, "rb") as file:
+            state, _, group = file.read().rpartition(b")")[2].decode().split()[:3]
+            yield group, state

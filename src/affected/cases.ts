@@ -5,9 +5,9 @@ import { list } from "../evidence/verdict/wording.ts";
 import { exists } from "../file_info.ts";
 import { isDocumentation } from "../file_kinds.ts";
 import type { Case } from "../manifest/types.ts";
+import { isInside } from "../paths.ts";
 import { plural } from "../report/terminal/style.ts";
 import { deepestEntry } from "../workspace/entry.ts";
-import { isInside } from "../workspace/surroundings.ts";
 import { type Changes, changesSince } from "./changes.ts";
 import { Impact } from "./impact.ts";
 

@@ -1,8 +1,8 @@
 // What differs between a revision and the working tree.
 import { join } from "node:path";
+import { isInside } from "../paths.ts";
 import { Refusal } from "../refusal.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
-import { isInside } from "../workspace/surroundings.ts";
 import { Git } from "./git.ts";
 
 /** Paths are absolute. That of a submodule stands for all its files. */

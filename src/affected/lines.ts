@@ -1,9 +1,9 @@
 // `sweep --changed`: the part of a sweep's targets that is on changed lines.
 import { join, relative } from "node:path";
 import { parsePatch } from "../deps/diff.ts";
+import { ancestors } from "../paths.ts";
 import type { LineRange, Targets } from "../sweep/targets.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
-import { ancestors } from "../workspace/surroundings.ts";
 import { type Changes, changesSince } from "./changes.ts";
 import { Git } from "./git.ts";
 

@@ -6,8 +6,8 @@ import { fileURLToPath } from "node:url";
 import { importMapFor } from "../config/import_map.ts";
 import { exists } from "../file_info.ts";
 import { isScript, isTestFile } from "../file_kinds.ts";
+import { ancestors, isInside } from "../paths.ts";
 import { DENO_CONFIGS, projectJson } from "../project_file.ts";
-import { ancestors, isInside } from "../workspace/surroundings.ts";
 import { packageName } from "./scan.ts";
 
 const EXTENSIONS = ["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "d.ts", "json", "node", "vue", "svelte"];

@@ -2,9 +2,9 @@
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Suite } from "../campaign/suite.ts";
 import { isFrameworkConfig, isHeniFile, isScript, isTestFile } from "../file_kinds.ts";
+import { isInside } from "../paths.ts";
 import { projectJson, projectText } from "../project_file.ts";
 import { filePatterns } from "../suites/js/file_patterns.ts";
-import { isInside } from "../workspace/surroundings.ts";
 import type { ImportGraph, Project } from "./graph.ts";
 import { leaves } from "./resolver.ts";
 

@@ -1,7 +1,7 @@
 // Turns what a fault was seen to do into an expectation, and proves that a case with it is caught.
 import { executedIds, exitedCleanly, failedTests } from "../evidence/case_evidence.ts";
 import type { TestResult } from "../evidence/suite_evidence.ts";
-import { judge } from "../evidence/verdict/judge.ts";
+import { isTelling, judge } from "../evidence/verdict/judge.ts";
 import { brief } from "../evidence/verdict/wording.ts";
 import type { Expectation } from "../manifest/types.ts";
 import { type Observation, outputOf, type Trial } from "./trial.ts";
@@ -10,10 +10,10 @@ import { witnessesIn } from "./witness.ts";
 
 export type Proof = Pick<SavedFault, "expect" | "select"> | { error: string };
 
-/** The tests that passed on unchanged source and failed on the fault. A hang shows nothing. */
+/** The tests that passed on unchanged source and failed on the fault. */
 export function noticingTests({ baseline, candidate }: Observation): TestResult[] {
   const passing = executedIds(baseline?.test);
-  return failedTests(candidate?.test).filter(({ id, failure }) => passing.has(id) && failure?.kind !== "timeout");
+  return failedTests(candidate?.test).filter((test) => passing.has(test.id) && isTelling(test));
 }
 
 export function isRejectedByBuild({ candidate }: Observation): boolean {

@@ -40,8 +40,15 @@ export function savedFaultPath({ path: config, manifest }: Campaign, id: string)
   return path;
 }
 
-export function savedFaultText({ id, edits, expect, select }: SavedFault, description: string, source: Source): string {
-  const options = { description, edits: edits.map(editCall), expect: expectationCall(expect, source), select };
+export function savedFaultText(saved: SavedFault, description: string, source: Source): string {
+  const { id, edits, expect, select, confined } = saved;
+  const options = {
+    description,
+    edits: edits.map(editCall),
+    expect: expectationCall(expect, source),
+    select,
+    confined,
+  };
   return moduleText(new Call("fault", id, options));
 }
 

@@ -18,9 +18,13 @@ export async function tryFault(source: CampaignSource, fault: FaultSource, optio
   const { save: id } = options;
   const path = id === undefined ? undefined : savedFaultPath(campaign, id);
   const choice = defaultChoice(campaign.manifest);
-  await using context = await RunContext.open(campaign, options);
+  const confined = "fault" in fault || undefined;
+  await using context = await RunContext.open(campaign, options, {
+    hasGenerated: confined,
+    names: Object.values(fault),
+  });
   const { snapshot, secrets } = context;
-  const suite = await context.suites.resolve(choice);
+  const suite = await context.suites.resolve({ ...choice, confined });
   const { changes, notices = [], description } = await resolveFault(context, suite, fault);
   const edits = path ? editsFor(changes, snapshot) : [];
 
@@ -38,7 +42,7 @@ export async function tryFault(source: CampaignSource, fault: FaultSource, optio
       context.progress({ type: "phase", description: "Checking that the case is caught as it will be saved" });
       proof = await prove(trial, seen);
     }
-    context.notice = (message) => lateErrors.push(message);
+    context.onNotice = (message) => lateErrors.push(message);
   }
 
   const result: TryResult = {
@@ -49,7 +53,7 @@ export async function tryFault(source: CampaignSource, fault: FaultSource, optio
   };
   if (!proof || result.outcome === "inconclusive") return result;
   if ("error" in proof) return { ...result, saveError: secrets.mask(proof.error) };
-  const saved = { id: id!, path: path!, edits, ...proof };
+  const saved = { id: id!, path: path!, edits, confined, ...proof };
   writeNew(saved.path, await formatted(savedFaultText(saved, result.description, snapshot), campaign.directory));
   return { ...result, outcome: "noticed", verdict: "caught", advice: undefined, saved };
 }

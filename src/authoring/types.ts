@@ -31,6 +31,8 @@ export interface SavedFault {
   expect: Expectation;
   /** Absent where the suite cannot run single tests. */
   select?: "all" | "expected";
+  /** True if the fault was generated, and so runs behind the write barrier. */
+  confined?: boolean;
 }
 
 /** What became of a tried fault. */

@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from "node:util";
 import type { StageEvidence } from "../evidence/case_evidence.ts";
 import type { Identity } from "../evidence/protocol_schema.ts";
 import { inspect } from "../file_info.ts";
+import { isInside } from "../paths.ts";
 import type { Capture } from "../process/capture.ts";
 import { Execution, type Limits, type ProcessOptions, type ProcessOutcome } from "../process/execution.ts";
 import { isExecutable } from "../process/find_program.ts";
@@ -12,7 +13,6 @@ import { messageOf } from "../refusal.ts";
 import type { StageSummary } from "../report/types.ts";
 import type { Launch } from "../suites/adapter.ts";
 import { removeTree } from "../workspace/files.ts";
-import { isInside } from "../workspace/surroundings.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { RunContext } from "./context.ts";
 import { environmentIn, workingDirectory } from "./environment.ts";
@@ -29,6 +29,8 @@ export interface AttemptSpec extends Pick<Stage, "caseId" | "role" | "stage" | "
   tool: Tool;
   workspace: Workspace;
   limits: Limits;
+  /** Whether it is part of a generated fault's case. */
+  confined?: boolean;
   /** Those of the resources claimed. */
   bound?: Record<string, string>;
   /** More of this attempt's own `HENI_*` variables. */
@@ -57,9 +59,15 @@ export class CommandAttempt {
     this.directory = join(workspace.directory, `attempt-${number}`);
     this.identity = { runId: context.runId, caseId: caseId!, stage, role: role!, attempt };
     this.cwd = workingDirectory(tool.command, workspace);
-    const { supervisor, secrets, signal } = context;
+    const { supervisor, secrets, signal, protection } = context;
+    const confined = spec.confined ?? false;
     this.execution = new Execution(
-      { supervisor, secrets, signal: spec.unstoppable ? undefined : signal },
+      {
+        supervisor,
+        secrets,
+        signal: spec.unstoppable ? undefined : signal,
+        rules: protection.rulesFor(workspace, confined),
+      },
       spec.limits,
       spec.witnesses,
     );
@@ -71,6 +79,7 @@ export class CommandAttempt {
       HENI_ROLE: role,
       HENI_ATTEMPT: attempt,
       HENI_EVIDENCE_FILE: this.evidenceFile,
+      ...supervisor.variables,
       ...spec.variables,
     };
     this.variables = Object.fromEntries(Object.entries(variables).filter(([, value]) => value !== undefined)) as Record<
@@ -78,7 +87,10 @@ export class CommandAttempt {
       string
     >;
     const known = environments.getOrInsertComputed(workspace, () => new Map());
-    const own = known.getOrInsertComputed(tool.name, () => environmentIn(workspace, tool.command, context.inherited));
+    const own = known.getOrInsertComputed(
+      `${confined} ${tool.name}`,
+      () => environmentIn(workspace, tool.command, context.inherited, { confined, caches: protection.caches }),
+    );
     this.environment = { ...own, ...spec.bound };
   }
 

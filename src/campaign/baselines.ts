@@ -19,7 +19,7 @@ function isFailed(role: Role, { claim }: RoleSpec): boolean {
   return !cancelled && role.errors.length === 0 && baselineFailure(role, claim) !== undefined;
 }
 
-/** Runs a baseline. One that fails is not blamed on the project until it has failed alone and in a new process. */
+/** Runs a baseline. One that fails is not blamed on the project until it has failed alone, in a new process, and in a copy that links to nothing. */
 export async function runBaseline(station: Station, spec: RoleSpec, first?: Role): Promise<Role> {
   const { context } = station.worker;
   const { experience } = context;
@@ -49,6 +49,16 @@ export async function runBaseline(station: Station, spec: RoleSpec, first?: Role
     const lesson = `The tests of the command "${name}" pass only in a new process, so each case gets one.`;
     role = await retry({ alone: true, warm: false }, experience.cold, spec.suite.key, lesson);
   }
+  while (isFailed(role, spec) && !role.test?.denied && !role.build?.denied) {
+    const copied = await context.protection.copyMore();
+    if (!copied && !station.worker.isOutdated) break;
+    role = await performRole(station, { ...spec, alone: true, warm: false });
+    if (isFailed(role, spec)) continue;
+    if (copied) {
+      context.notice(`The tests pass only where the copy of the project has ${copied} too, so each now does.`);
+    }
+    return spec.warm ? await runBaseline(station, spec) : role;
+  }
   return role;
 }
 
@@ -57,6 +67,7 @@ export async function rehearse(crew: Crew, spec: RoleSpec, cases: number): Promi
   const copies = mostAtOnce(spec.suite.resources, Math.min(crew.size, cases));
   const [started, finished] = [barrier(copies, crew.context.signal), barrier(copies, crew.context.signal)];
   const roles: Role[] = [];
+  const { edition } = crew.context.protection;
   let outcome: Role | undefined;
   await crew.run(Array.from({ length: copies }, (_, copy) => ({
     suite: spec.suite,
@@ -72,7 +83,10 @@ export async function rehearse(crew: Crew, spec: RoleSpec, cases: number): Promi
       if (copy === worst) outcome = await runBaseline(station, spec, roles[copy]);
     },
   })));
-  return crew.context.signal.aborted ? undefined : outcome;
+  if (crew.context.signal.aborted) return undefined;
+  // Copies that ran into the barrier never met.
+  const isSpoilt = copies > 1 && edition !== crew.context.protection.edition && outcome && passed(outcome);
+  return isSpoilt ? await rehearse(crew, spec, cases) : outcome;
 }
 
 /** Each party may arrive more than once. Once the run is stopped, some never will. */

@@ -1,4 +1,5 @@
 import { relative } from "node:path";
+import { breathe } from "../breathe.ts";
 import { typeErrors } from "../config/load.ts";
 import { type CampaignSource, load } from "../manifest/load.ts";
 import { isManifestPath, locateConfig } from "../manifest/locate.ts";
@@ -6,7 +7,7 @@ import { Refusal } from "../refusal.ts";
 import { resolveEdits } from "../workspace/edits.ts";
 import { RunContext } from "./context.ts";
 import type { CaseFilter, ExecutionOptions } from "./options.ts";
-import { selectCases } from "./select.ts";
+import { selectCases, workOf } from "./select.ts";
 
 /** Something that would keep a campaign from running as written. */
 export interface CheckProblem {
@@ -49,10 +50,11 @@ export async function check(
   try {
     const campaign = await load(source, options);
     const cases = selectCases(campaign.manifest, options);
-    await using context = await RunContext.open(campaign, options);
+    await using context = await RunContext.open(campaign, options, { ...workOf(cases), hasGenerated: false });
     const { defaults } = campaign.manifest;
     for (const choice of [...cases, ...defaults ? [defaults] : []]) await context.suites.resolve(choice).catch(note);
     for (const { id, edits } of cases) {
+      await breathe(options.signal);
       const { invalid } = resolveEdits(edits, context.snapshot);
       if (invalid) result.problems.push({ caseId: id, message: context.secrets.mask(invalid) });
     }

@@ -1,5 +1,6 @@
 // The frame that `run` and `sweep` share: from a loaded campaign to a stored report.
 import { join } from "node:path";
+import { breathe } from "../breathe.ts";
 import type { CaseEvidence } from "../evidence/case_evidence.ts";
 import { newRunId } from "../launch/run_id.ts";
 import type { Campaign } from "../manifest/load.ts";
@@ -7,7 +8,7 @@ import { messageOf } from "../refusal.ts";
 import { DEFAULT_OUTPUT, newOutputPath } from "../report/output_directory.ts";
 import type { CaseOutline } from "../report/schema.ts";
 import type { Report } from "../report/types.ts";
-import { requireCount, RunContext } from "./context.ts";
+import { requireCount, RunContext, type Work } from "./context.ts";
 import { Crew } from "./crew.ts";
 import type { ReportingOptions } from "./options.ts";
 import { Recorder, type RunFacts } from "./recorder.ts";
@@ -24,16 +25,19 @@ export interface Plan {
 export async function conduct(
   campaign: Campaign,
   options: ReportingOptions,
+  work: Work,
   plan: (context: RunContext) => Promise<Plan>,
 ): Promise<Report> {
   requireCount("confirm", options.confirm, 0, 1000);
   const runId = options.runId ?? newRunId();
   const output = newOutputPath(options.output ?? join(campaign.directory, DEFAULT_OUTPUT, runId));
-  await using context = await RunContext.open(campaign, { ...options, runId });
+  await using context = await RunContext.open(campaign, { ...options, runId }, work);
   const { facts, selection, notices = [], carryOut } = await plan(context);
+  await breathe(options.signal);
   const workers = Math.max(1, Math.min(context.workers, selection.length));
   const recorder = new Recorder(context, output, { ...facts, workers }, selection);
   notices.forEach((message) => context.notice(message));
+  if (work.hasGenerated && options.unconfined) context.notice("Generated faults run with no write barrier.");
 
   const distrust = (what: string) => (error: unknown) => recorder.distrust(`${what}: ${messageOf(error)}`, []);
   const crew = new Crew(context, workers, recorder);

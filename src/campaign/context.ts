@@ -1,5 +1,8 @@
 import { availableParallelism } from "node:os";
 import { basename, join } from "node:path";
+import { barrierFlaw } from "../barrier/proof.ts";
+import { unlessStopped } from "../breathe.ts";
+import { isReadable } from "../file_info.ts";
 import type { Campaign } from "../manifest/load.ts";
 import type { Manifest } from "../manifest/types.ts";
 import { newRunId } from "../launch/run_id.ts";
@@ -7,20 +10,28 @@ import { Secrets } from "../process/secrets.ts";
 import { Supervisor } from "../process/supervisor.ts";
 import { Refusal } from "../refusal.ts";
 import { AssetDirectory } from "../suites/install.ts";
-import type { Sharing } from "../workspace/installed.ts";
+import { Watchdog } from "../watchdog/watchdog.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
 import { sourceRootOf } from "../workspace/surroundings.ts";
 import { takeSnapshot } from "../workspace/take_snapshot.ts";
 import { claimTemporaryDirectory, newTemporaryPath, temporaryError } from "../workspace/temporary.ts";
-import { placeOfCopy, Workspace } from "../workspace/workspace.ts";
+import { placeOfCopy, type Workspace } from "../workspace/workspace.ts";
 import { inheritedEnvironment } from "./environment.ts";
 import { Experience } from "./experience.ts";
 import { Gate } from "./gate.ts";
 import type { ExecutionOptions, Progress } from "./options.ts";
+import { Protection } from "./protection.ts";
 import { Suites } from "./suite.ts";
 
-/** Programs that run a project's own scripts, which may install or generate packages. */
-const SCRIPT_RUNNERS = /^(npm|npx|pnpm|pnpx|yarn|bunx|make|just|turbo|nx|uv|poetry|pdm|pipenv|hatch)$/;
+/** How long a stopped run waits for its workspaces to go. The watchdog finishes that by itself. */
+const STOPPED_CLEANUP_MS = 250;
+
+/** What a run is for, as far as its copies depend on that. */
+export interface Work {
+  hasGenerated?: boolean;
+  /** Texts that hold the paths that it will edit. */
+  names?: readonly string[];
+}
 
 /** What all the work of one run shares. Disposing of it leaves no process and no temporary file. */
 export class RunContext implements AsyncDisposable {
@@ -36,7 +47,8 @@ export class RunContext implements AsyncDisposable {
   readonly signal: AbortSignal;
   readonly #stopper = new AbortController();
   /** Replaced once there is a journal to write notices to. */
-  notice = (message: string): void => this.progress({ type: "notice", message });
+  onNotice = (message: string): void => this.progress({ type: "notice", message });
+  readonly notice = (message: string): void => this.onNotice(this.secrets.mask(message));
   #names = 0;
   readonly #workspacePaths: RegExp;
 
@@ -47,6 +59,7 @@ export class RunContext implements AsyncDisposable {
     readonly temporary: string,
     readonly snapshot: Snapshot,
     readonly supervisor: Supervisor,
+    readonly protection: Protection,
     readonly cleanup: AsyncDisposableStack,
   ) {
     this.manifest = campaign.manifest;
@@ -61,30 +74,64 @@ export class RunContext implements AsyncDisposable {
     for (const { environment } of [{ environment: this.inherited }, ...Object.values(commands), ...resources]) {
       this.secrets.addEnvironment(environment);
     }
+    for (const path of snapshot.environmentFiles.filter(isReadable)) {
+      this.secrets.addEnvironmentFile(new TextDecoder().decode(Deno.readFileSync(path)));
+    }
     for (const command of Object.values(commands)) {
       for (const index of command.sensitiveArguments) this.secrets.add(command.arguments[index]);
     }
   }
 
-  /** Takes the snapshot. Nothing outside the run's temporary directory is written. */
-  static async open(campaign: Campaign, options: ExecutionOptions & { runId?: string }): Promise<RunContext> {
+  /** Takes the snapshot, and proves the barrier if the work needs it. */
+  static async open(
+    campaign: Campaign,
+    options: ExecutionOptions & { runId?: string },
+    { hasGenerated = false, names = [] }: Work = {},
+  ): Promise<RunContext> {
     if (Deno.build.os === "windows") throw new Refusal("Heni runs on Linux and macOS. On Windows, use WSL.");
     requireCount("jobs", options.jobs, 1, 256);
-    const root = sourceRootOf(campaign.directory, campaign.manifest.sourceRoot);
+    const { manifest } = campaign;
+    const { signal, unconfined } = options;
+    const root = sourceRootOf(campaign.directory, manifest.sourceRoot);
     const runId = options.runId ?? newRunId();
     const temporary = options.temporaryDirectory ?? await newTemporaryPath();
 
     await using cleanup = new AsyncDisposableStack();
-    const supervisor = new Supervisor(temporary, runId);
-    cleanup.defer(() => supervisor.dismissWatchdog());
+    const watchdog = new Watchdog(temporary);
+    const supervisor = new Supervisor(temporary, watchdog);
+    let isTidy = true;
+    cleanup.defer(async () => void await unlessStopped(watchdog.release({ isTidy }), signal, STOPPED_CLEANUP_MS));
     try {
-      cleanup.use(claimTemporaryDirectory(temporary));
+      const directory = claimTemporaryDirectory(temporary);
+      cleanup.defer(async () => {
+        isTidy = false;
+        if (signal?.aborted) directory.abandon();
+        else isTidy = await unlessStopped(directory.remove(), signal);
+      });
       cleanup.defer(() => supervisor.endAll());
-      const policy = campaign.manifest.sourcePolicy;
-      const snapshot = cleanup.use(await takeSnapshot({ root, policy, scratch: temporary, signal: options.signal }));
-      return new RunContext(campaign, options, runId, temporary, snapshot, supervisor, cleanup.move());
+      const proof = hasGenerated ? barrierFlaw(supervisor) : undefined;
+      cleanup.defer(async () => void await proof);
+      const snapshot = cleanup.use(
+        await takeSnapshot({
+          root,
+          policy: manifest.sourcePolicy,
+          scratch: temporary,
+          signal,
+          link: (links) => watchdog.ask("link", links),
+          mayLink: linkableData(manifest, names),
+        }),
+      );
+      const terms = {
+        hasGenerated,
+        unconfined,
+        signal,
+        writable: manifest.writable ?? [],
+        environment: Deno.env.toObject(),
+      };
+      const protection = await Protection.open(snapshot, supervisor, terms, proof);
+      return new RunContext(campaign, options, runId, temporary, snapshot, supervisor, protection, cleanup.move());
     } catch (error) {
-      if (error instanceof Refusal || options.signal?.aborted) throw error;
+      if (error instanceof Refusal || signal?.aborted) throw error;
       throw new Refusal(`The project could not be copied: ${temporaryError(error, temporary)}`, { cause: error });
     }
   }
@@ -94,15 +141,15 @@ export class RunContext implements AsyncDisposable {
     return ++this.#names;
   }
 
-  newWorkspace(sharing: Sharing = this.#sharing()): Workspace {
-    return new Workspace(this.snapshot, join(this.temporary, `w${this.nextNumber()}`), sharing, this.signal);
+  newWorkspace({ standsAlone = false } = {}): Workspace {
+    const directory = join(this.temporary, `w${this.nextNumber()}`);
+    return this.protection.newWorkspace(directory, { standsAlone, signal: this.signal });
   }
 
-  #sharing(): Sharing {
-    const mayInstall = this.suites.all.some(({ build, test }) =>
-      build || SCRIPT_RUNNERS.test(basename(test?.command.executable ?? ""))
-    );
-    return mayInstall ? "copy" : this.snapshot.hasWorkspacePackages ? "hard-link" : "link";
+  /** Once the caller has stopped the run, this is left to the watchdog. */
+  async removeWorkspace(workspace: Workspace | undefined): Promise<void> {
+    const { signal } = this.options;
+    if (workspace && !signal?.aborted) await unlessStopped(workspace.remove(), signal);
   }
 
   /** Text fit for a report: no secret, and paths from the source root in place of a workspace's. */
@@ -121,6 +168,12 @@ export class RunContext implements AsyncDisposable {
   [Symbol.asyncDispose](): Promise<void> {
     return this.cleanup.disposeAsync();
   }
+}
+
+/** Data that the work edits or retains must be in the snapshot, and a resource's steps run with no barrier. */
+function linkableData({ commands, resources }: Manifest, names: readonly string[]): (path: string) => boolean {
+  const texts = [...names, ...Object.values(commands).flatMap(({ retain = [] }) => retain)];
+  return (path) => resources.length === 0 && !texts.some((text) => text.includes(basename(path)));
 }
 
 export function requireCount(name: string, value: number | undefined, least: number, most: number): void {

@@ -48,6 +48,11 @@ export class Crew implements AsyncDisposable {
     // A host may hold connections that a teardown waits for.
     await Promise.all(this.#workers.map((worker) => worker.endHost()));
     for (const { error, caseIds } of await this.#resources.releaseAll()) this.#distrust(error, caseIds);
-    await Promise.all(this.#workers.map((worker) => worker.discardWorkspace()));
+    // What a test detached may still be writing in its workspace.
+    await this.context.supervisor.endAll();
+    await Promise.all([
+      this.#resources.removeWorkspaces(),
+      ...this.#workers.map((worker) => worker.discardWorkspace()),
+    ]);
   }
 }

@@ -2,10 +2,11 @@ import { baselineFailure } from "../evidence/verdict/baseline.ts";
 import { trustErrors } from "../evidence/verdict/trust.ts";
 import { type CampaignSource, load } from "../manifest/load.ts";
 import { Refusal } from "../refusal.ts";
+import { runBaseline } from "./baselines.ts";
 import { RunContext } from "./context.ts";
 import { Crew } from "./crew.ts";
 import type { ExecutionOptions } from "./options.ts";
-import { performRole, type Role, UNCHANGED } from "./role.ts";
+import { type Role, UNCHANGED } from "./role.ts";
 import { defaultChoice } from "./suite.ts";
 
 /** A test, as `heni tests` shows it. */
@@ -43,7 +44,7 @@ export async function listTests(source?: CampaignSource, options: ExecutionOptio
         changes: UNCHANGED,
         warm: false,
       } as const;
-      baseline = station.lease.errors.length > 0 ? { errors: station.lease.errors } : await performRole(station, spec);
+      baseline = station.lease.errors.length > 0 ? { errors: station.lease.errors } : await runBaseline(station, spec);
     },
   }]);
   options.signal?.throwIfAborted();
@@ -56,5 +57,5 @@ export async function listTests(source?: CampaignSource, options: ExecutionOptio
       `${suite.adapter?.name} found no tests. Check its configuration, or give the suite "files".`;
     throw new Refusal(context.secrets.mask(text));
   }
-  return tests.map(({ id, status }) => ({ id, status }));
+  return tests.map(({ id, status }) => ({ id: context.secrets.mask(id), status }));
 }

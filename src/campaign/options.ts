@@ -64,6 +64,8 @@ export interface ExecutionOptions extends LoadOptions {
   jobs?: number;
   /** The reference mode: a new copy for every role and a new process for every stage. */
   fresh?: boolean;
+  /** Runs generated faults with no write barrier, so that one may delete the user's files. */
+  unconfined?: boolean;
   /** Gets each event of the run. */
   onProgress?: (event: Progress) => void;
   /** See its type. */

@@ -37,7 +37,7 @@ export class Recorder implements StepListener {
     this.#journal = new Journal(directory);
     this.#append(start);
     context.progress({ type: "start", total: selection.length, workers: facts.workers, output: directory });
-    context.notice = (message) => {
+    context.onNotice = (message) => {
       this.#record({ kind: "notice", message });
       context.progress({ type: "notice", message });
     };

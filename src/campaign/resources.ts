@@ -28,7 +28,13 @@ class Instance {
   #isUp = false;
   #ready: Promise<void> | undefined;
 
-  constructor(readonly context: RunContext, readonly provider: Provider, readonly listener?: StepListener) {
+  /** `spare` holds the workspaces of instances that have ended. */
+  constructor(
+    readonly context: RunContext,
+    readonly provider: Provider,
+    readonly spare: Workspace[],
+    readonly listener?: StepListener,
+  ) {
     this.values = { ...provider.environment };
   }
 
@@ -54,7 +60,11 @@ class Instance {
     const { context, provider } = this;
     const tool = provider.steps[step];
     if (!tool) return;
-    if (!this.#workspace) await (this.#workspace = context.newWorkspace()).restore(RETAIN_NOTHING);
+    if (!this.#workspace) {
+      // A step that ran into the barrier could not safely be run again, so it gets a copy that needs none.
+      this.#workspace = this.spare.pop() ?? context.newWorkspace({ standsAlone: true });
+      await this.#workspace.restore(RETAIN_NOTHING);
+    }
     const output = join(this.#workspace.directory, "resource-output");
     if (step === "setup") Deno.writeTextFileSync(output, "");
     const attempt = new CommandAttempt(context, {
@@ -99,7 +109,8 @@ class Instance {
     if (this.#isUp) await this.step("teardown", occasion).catch(note);
     await this.#server?.group.end().catch(note);
     if (this.#server?.stage) this.listener?.serverEnded(this.#server.stage);
-    await this.#workspace?.remove().catch(note);
+    if (this.#workspace && this.#isUp && !this.context.options.fresh) this.spare.push(this.#workspace);
+    else await this.context.removeWorkspace(this.#workspace).catch(note);
     return errors;
   }
 }
@@ -133,6 +144,7 @@ export class Lease {
 export class Resources {
   /** The worker- and campaign-scoped instances. */
   readonly #lasting = new Map<string, Instance>();
+  readonly #spare: Workspace[] = [];
 
   constructor(readonly context: RunContext, readonly listener?: StepListener) {}
 
@@ -140,7 +152,7 @@ export class Resources {
     const lease = new Lease(caseId);
     try {
       for (const provider of providers) {
-        const make = () => new Instance(this.context, provider, this.listener);
+        const make = () => new Instance(this.context, provider, this.#spare, this.listener);
         const key = provider.scope === "worker" ? `${provider.name} ${worker}` : provider.name;
         const instance = provider.scope === "case" ? make() : this.#lasting.getOrInsertComputed(key, make);
         lease.instances.push(instance);
@@ -164,5 +176,9 @@ export class Resources {
       for (const error of await instance.release({})) failures.push({ error, caseIds: [...instance.served] });
     }
     return failures;
+  }
+
+  async removeWorkspaces(): Promise<void> {
+    for (const workspace of this.#spare.splice(0)) await this.context.removeWorkspace(workspace);
   }
 }

@@ -11,7 +11,7 @@ const MOST_TESTS_NAMED = 20;
 const MOST_CHARACTERS = 2000;
 
 export function observedFailure({ id, failure }: TestResult): ObservedFailure {
-  return { testId: id, kind: "unknown", type: "", message: "", ...failure };
+  return { testId: id, kind: failure?.kind ?? "unknown", type: failure?.type ?? "", message: failure?.message ?? "" };
 }
 
 /** The verdict on a case and what a reader needs beside it, with no secret. Its stages and diff are added later. */

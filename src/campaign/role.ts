@@ -8,6 +8,7 @@ import { temporaryError } from "../workspace/temporary.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Stage } from "./attempt.ts";
 import { buildInputId, runBuild } from "./build_stage.ts";
+import { reviewDenials } from "./denied.ts";
 import { runReplay } from "./replay_stage.ts";
 import type { Lease } from "./resources.ts";
 import type { Suite } from "./suite.ts";
@@ -75,9 +76,14 @@ export async function performRole(station: Station, spec: RoleSpec): Promise<Rol
   const { gate, experience, options, signal } = worker.context;
   const alone = () => spec.alone || experience.colliding.has(spec.suite.test?.name ?? "");
   const { value, overlapped } = await gate.pass(alone, async () => {
-    const role: Role = { errors: [] };
+    let role: Role = { errors: [] };
     try {
-      await performStages(station, spec, role);
+      // A candidate's budget has no room for the start of a new host.
+      for (let next = spec;; next = { ...spec, warm: spec.warm && spec.role === "baseline" }) {
+        if (worker.isOutdated) await worker.discardWorkspace();
+        await performStages(station, next, role = { errors: [] });
+        if (!await reviewDenials(worker.context, worker.workspace, spec, role)) break;
+      }
       spec.after?.(role, worker.workspace);
     } catch (error) {
       if (!signal.aborted) role.errors.push(temporaryError(error, worker.context.temporary));
@@ -111,7 +117,17 @@ async function performStages(station: Station, spec: RoleSpec, role: Role): Prom
     HENI_SELECTOR: spec.selector,
     HENI_BUILD_INPUT_ID: suite.build && buildInputId(context, changes),
   };
-  const common = { caseId, role: spec.role, workspace, variables, bound: lease.environment, witnesses: spec.witnesses };
+  const { confined } = suite;
+  const common = {
+    caseId,
+    role: spec.role,
+    workspace,
+    variables,
+    confined,
+    bound: lease.environment,
+    witnesses: spec.witnesses,
+  };
+  role.confined = confined && !context.options.unconfined;
   if (suite.build) {
     const limits = experience.limits(suite.build, isCandidate ? "build" : undefined);
     role.build = await runBuild(context, { ...common, stage: "build", tool: suite.build, limits }, changes);

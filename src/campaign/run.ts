@@ -19,7 +19,7 @@ import type { RunOptions } from "./options.ts";
 import type { Recorder } from "./recorder.ts";
 import { hasHost, performRole, type Role, type RoleSpec, type Station, UNCHANGED } from "./role.ts";
 import { mostAtOnce } from "./schedule.ts";
-import { selectCases, takeShard } from "./select.ts";
+import { selectCases, takeShard, workOf } from "./select.ts";
 
 interface PlannedCase {
   definition: Case;
@@ -47,7 +47,7 @@ export async function run(source?: CampaignSource, options: RunOptions = {}): Pr
       'The campaign has no cases. Add one with "heni try PATH --old TEXT --new TEXT --save NAME", or write a fault(...).',
     );
   }
-  return await conduct(campaign, options, async (context) => {
+  return await conduct(campaign, options, workOf(selected), async (context) => {
     const { cases: affected, notices } = options.changed === undefined
       ? { cases: selected, notices: [] }
       : await (await import("../affected/cases.ts")).affectedCases(context, selected, options.changed);

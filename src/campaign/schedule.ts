@@ -1,3 +1,4 @@
+import { breathe } from "../breathe.ts";
 import type { Resource } from "../manifest/types.ts";
 
 export type Claim = Pick<Resource, "name" | "scope" | "capacity">;
@@ -44,6 +45,7 @@ export async function schedule(jobs: readonly Job[], workers: number, signal?: A
       count(job, -1);
       released.resolve();
       released = Promise.withResolvers();
+      await breathe();
     }
   };
   await Promise.all(Array.from({ length: workers }, (_, worker) => work(worker)));

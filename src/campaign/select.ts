@@ -3,6 +3,7 @@ import type { Case, Manifest } from "../manifest/types.ts";
 import { didYouMean } from "../nearest.ts";
 import { Refusal } from "../refusal.ts";
 import type { RunInfo } from "../report/types.ts";
+import type { Work } from "./context.ts";
 import type { CaseFilter, Shard } from "./options.ts";
 
 /** The cases that a filter takes, in author order. An unknown ID, or a filter that takes nothing, is refused. */
@@ -19,6 +20,11 @@ export function selectCases({ cases }: Manifest, filter: CaseFilter): Case[] {
   throw new Refusal(
     `${subject} has the tag ${[...tags].join(" or ")}, so nothing is selected. "heni list" shows the tags.`,
   );
+}
+
+export function workOf(cases: Case[]): Work {
+  const names = cases.flatMap(({ edits }) => edits.map((edit) => "path" in edit ? edit.path : edit.content));
+  return { hasGenerated: cases.some(({ confined }) => confined), names };
 }
 
 /**

@@ -2,12 +2,12 @@
 import { basename, dirname, join, normalize, resolve } from "node:path";
 import { adapterOptions } from "../manifest/rules.ts";
 import type { AdapterName, Case, Command, Manifest, Resource } from "../manifest/types.ts";
+import { ancestors } from "../paths.ts";
 import { findProgram, isExecutable, searchPath } from "../process/find_program.ts";
 import { Refusal } from "../refusal.ts";
 import type { Adapter } from "../suites/adapter.ts";
 import { BUILT_IN } from "../suites/built_in.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
-import { ancestors } from "../workspace/surroundings.ts";
 import type { Retention } from "../workspace/workspace.ts";
 
 export interface Tool {
@@ -21,7 +21,7 @@ export interface Provider extends Resource {
   steps: Partial<Record<"setup" | "reset" | "teardown", Tool>>;
 }
 
-export type SuiteChoice = Pick<Case, "build" | "test" | "adapter" | "resources">;
+export type SuiteChoice = Pick<Case, "build" | "test" | "adapter" | "resources" | "confined">;
 
 export interface Suite {
   /** Equal for equal choices. */
@@ -32,6 +32,8 @@ export interface Suite {
   /** In the order of acquisition. */
   resources: Provider[];
   retention: Retention;
+  /** Whether its faults are generated ones, which may write only their own files. */
+  confined: boolean;
 }
 
 const BUILD_DIRECTORIES: Record<string, string> = { cargo: "target", cabal: "dist-newstyle", stack: ".stack-work" };
@@ -43,14 +45,11 @@ export class Suites {
 
   constructor(readonly manifest: Manifest, readonly snapshot: Snapshot) {}
 
-  get all(): Suite[] {
-    return [...this.#suites.values()];
-  }
-
   /** Refuses if a program is missing or too old. */
   async resolve(choice: SuiteChoice): Promise<Suite> {
     const options = choice.adapter ? adapterOptions(choice.adapter) : undefined;
-    const key = JSON.stringify([choice.build, choice.test, options, choice.resources.toSorted()]);
+    const { confined = false } = choice;
+    const key = JSON.stringify([choice.build, choice.test, options, choice.resources.toSorted(), confined]);
     if (this.#suites.has(key)) return this.#suites.get(key)!;
 
     const builtIn = options && options.name !== "heni-v1" ? (await BUILT_IN[options.name]()).adapter : undefined;
@@ -74,6 +73,7 @@ export class Suites {
       adapter: options && { ...options, builtIn },
       resources,
       retention: { owner, paths },
+      confined,
     };
     this.#suites.set(key, suite);
     return suite;
@@ -136,7 +136,7 @@ export function defaultChoice({ defaults, cases }: Manifest): SuiteChoice {
   if (defaults?.test) return defaults;
   const tested = cases.filter((each) => each.test);
   if (new Set(tested.map(({ build, test, adapter }) => JSON.stringify([build, test, adapter]))).size === 1) {
-    return tested[0];
+    return { ...tested[0], confined: undefined };
   }
   throw new Refusal('The config names no suite of its own. Give defineConfig a "test" (in a manifest: "defaults").');
 }

@@ -80,7 +80,8 @@ async function startHost(
   const TMPDIR = join(attempt.scratch, "host");
   Deno.mkdirSync(TMPDIR, { recursive: true });
   const environment = { ...command.environment, ...command.variables, TMPDIR, ...launch.environment };
-  const host = new Host(worker.context.supervisor, { ...launch, cwd: command.cwd, environment });
+  const { rules } = command.execution.context;
+  const host = new Host(worker.context.supervisor, { ...launch, cwd: command.cwd, environment, rules });
   worker.live = { host, suiteKey: spec.suite.key, bound: JSON.stringify(spec.bound ?? {}) };
   return host;
 }

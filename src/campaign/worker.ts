@@ -21,20 +21,26 @@ export class Worker {
     return this.#workspace ??= this.context.newWorkspace();
   }
 
+  /** Whether its workspace links to something that is now copied. */
+  get isOutdated(): boolean {
+    return this.#workspace !== undefined && this.context.protection.isOutdated(this.#workspace);
+  }
+
   hostFor(suite: Suite, bound: Record<string, string>): Host | undefined {
+    if (this.isOutdated) return undefined;
     return this.live?.suiteKey === suite.key && this.live.bound === JSON.stringify(bound) ? this.live.host : undefined;
   }
 
   async endHost(): Promise<void> {
     const { live } = this;
     this.live = undefined;
-    await live?.host.end();
+    await live?.host.end(this.context.signal);
   }
 
   async discardWorkspace(): Promise<void> {
     const workspace = this.#workspace;
     this.#workspace = undefined;
     await this.endHost();
-    await workspace?.remove();
+    await this.context.removeWorkspace(workspace);
   }
 }

@@ -19,6 +19,7 @@ export async function runAndShow(
     confirm: countFlag("confirm", flags.confirm),
     shard: count ? { index: Number(index), count: Number(count) } : undefined,
     fresh: flags.fresh,
+    unconfined: flags.unconfined,
     changed: flags.changed,
   };
   let report;

@@ -2,8 +2,8 @@ import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { exists } from "../file_info.ts";
 import { ownModule } from "../launch/own_files.ts";
+import { ancestors } from "../paths.ts";
 import { DENO_CONFIGS, projectJson } from "../project_file.ts";
-import { ancestors } from "../workspace/surroundings.ts";
 
 type Imports = Record<string, string>;
 

@@ -2,18 +2,16 @@
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { exists } from "../file_info.ts";
-import { ownDirectories, ownImportFlags, ownModule } from "../launch/own_files.ts";
+import { HELPER_ENVIRONMENT, ownDirectories, ownImportFlags, ownModule } from "../launch/own_files.ts";
 import { pathFlag } from "../launch/permission_flags.ts";
 import type { LoadOptions } from "../manifest/load.ts";
+import { ancestors } from "../paths.ts";
 import { runTool } from "../process/tool.ts";
 import { Refusal } from "../refusal.ts";
-import { ancestors, projectScope } from "../workspace/surroundings.ts";
+import { projectScope } from "../workspace/surroundings.ts";
 import type { Evaluation } from "./evaluate.ts";
 import { importMapFor } from "./import_map.ts";
 import { savedFaultFiles } from "./saved_faults.ts";
-
-// Deno would load what NODE_OPTIONS preloads, which is meant for the tests.
-const PLAIN = { NODE_OPTIONS: "", NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1", RUST_BACKTRACE: "0" };
 
 /** Flags that make Deno resolve a config's imports, and write nothing into the project. */
 function resolutionFlags(directory: string): string[] {
@@ -25,7 +23,7 @@ function resolutionFlags(directory: string): string[] {
 }
 
 function deno(args: string[], configPath: string, signal?: AbortSignal) {
-  return runTool(Deno.execPath(), args, { cwd: dirname(configPath), environment: PLAIN, signal });
+  return runTool(Deno.execPath(), args, { cwd: dirname(configPath), environment: HELPER_ENVIRONMENT, signal });
 }
 
 /** Deno's words, with paths as the user would type them and no stack. */

@@ -117,6 +117,8 @@ export interface FaultOptions extends ControlOptions {
   edits: NonEmpty<EditSpec>;
   /** How it must be caught. */
   expect: FaultExpectation;
+  /** Runs it behind the write barrier. A case that was saved from a generated fault has this. */
+  confined?: boolean;
 }
 
 /** A fault or a control. */
@@ -127,6 +129,8 @@ export interface CaseSpec extends ControlOptions {
   edits: readonly EditSpec[];
   /** How it must end. */
   expect: Expectation;
+  /** Whether it runs behind the write barrier. */
+  confined?: boolean;
 }
 
 /** A campaign as its author writes it. */
@@ -141,6 +145,8 @@ export interface Config extends SuiteChoice {
   exclude?: string[];
   /** Links whose targets are copied in their place. */
   follow?: string[];
+  /** Paths outside the project that generated faults may write, and so delete: absolute, or from `~` or the source root. */
+  writable?: string[];
   /** How many cases run at once. The default is the number of cores. */
   workers?: number;
 }

@@ -3,6 +3,12 @@ import type { StageSummary } from "../report/types.ts";
 import type { Claim } from "./expectation.ts";
 import type { SuiteEvidence, TestResult } from "./suite_evidence.ts";
 
+/** A place that the barrier kept a command from, with the entry for `writable` that would allow it, if any can. */
+export interface DeniedWrite {
+  path: string;
+  cure?: string;
+}
+
 /** One attempt. */
 export interface StageEvidence extends Pick<StageSummary, "exitCode" | "signal" | "cutShort" | "durationMs" | "warm"> {
   /** Why it cannot be trusted: its launch, its capture, its build observation. */
@@ -17,6 +23,8 @@ export interface StageEvidence extends Pick<StageSummary, "exitCode" | "signal" 
   suite?: SuiteEvidence;
   /** The crash probe that it recorded; `stale` if that names another attempt. */
   probe?: { name: string; stale: boolean };
+  /** Present if it failed, and told of these. */
+  denied?: DeniedWrite[];
 }
 
 /** The baseline or the candidate. A stage is absent if the one before it failed, or the case has none. */
@@ -32,6 +40,8 @@ export interface RoleEvidence {
   unread?: boolean;
   /** A loop in a generated fault's file passed its budget. */
   ranAway?: boolean;
+  /** It could write only its own files. */
+  confined?: boolean;
 }
 
 export interface CaseEvidence {
@@ -68,7 +78,7 @@ export function exitedCleanly(stage: StageEvidence): boolean {
   return stage.exitCode === 0 && !stage.cutShort && stage.errors.length === 0;
 }
 
-export function failedTests(stage: StageEvidence | undefined) {
+export function failedTests(stage: Pick<StageEvidence, "suite"> | undefined) {
   return stage?.suite?.tests.filter((test) => test.status === "failed") ?? [];
 }
 

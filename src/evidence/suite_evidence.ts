@@ -15,6 +15,8 @@ export interface TestFailure {
   type: string;
   /** The error's message, followed by those of its causes. */
   message: string;
+  /** It may be the work of the write barrier. */
+  denied?: boolean;
 }
 
 export interface TestResult {

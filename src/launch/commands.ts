@@ -15,6 +15,7 @@ export const FLAGS = {
   "shard": { value: "K/N", help: "Take the Kth of N even parts" },
   "jobs": { value: "N", help: "How many cases run at once (default: the cores)" },
   "fresh": { help: "A new copy for every role and a new process for every stage" },
+  "unconfined": { help: "Run generated faults with no write barrier: one may then delete your files" },
   "confirm": { value: "N", help: "Repeat both roles N times, to expose flaky tests" },
   "min-score": { value: "PERCENT", help: "Exit with 1 if the score is below this" },
   "output": { value: "DIRECTORY", help: "A new directory for the report (default: mutation-results/RUN)" },
@@ -46,7 +47,7 @@ export interface CommandInfo {
 }
 
 const ON_CONFIG = { operands: "[CONFIG]", operandCount: [0, 1], config: "operand" } satisfies Partial<CommandInfo>;
-const REPORTING: FlagName[] = ["changed", "shard", "jobs", "fresh", "confirm", "output"];
+const REPORTING: FlagName[] = ["changed", "shard", "jobs", "fresh", "unconfined", "confirm", "output"];
 
 export const COMMANDS = {
   init: { summary: "Write a heni.config.ts for this project", operands: "", operandCount: [0, 0], flags: [] },
@@ -62,7 +63,7 @@ export const COMMANDS = {
     summary: "Apply one fault, and see which tests notice",
     operands: "[PATH]",
     operandCount: [0, 1],
-    flags: ["old", "new", "patch", "revert", "fault", "save", "config", "fresh"],
+    flags: ["old", "new", "patch", "revert", "fault", "save", "config", "fresh", "unconfined"],
     config: "flag",
   },
   check: {

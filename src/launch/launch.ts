@@ -8,7 +8,7 @@ import { removeTree } from "../workspace/files.ts";
 import { newTemporaryPath } from "../workspace/temporary.ts";
 import { type CommandLine, givenConfig } from "./arguments.ts";
 import { type CommandInfo, COMMANDS } from "./commands.ts";
-import { IS_PACKED, ownDirectories, ownImportFlags, ownModule } from "./own_files.ts";
+import { ownDirectories, ownImportFlags, ownModule, ownRunFlags } from "./own_files.ts";
 import { pathFlag } from "./permission_flags.ts";
 import { projectReads, toolReads } from "./permissions.ts";
 import { newRunId } from "./run_id.ts";
@@ -42,6 +42,7 @@ export function scopeFile({ temporaryDirectory }: Invocation): string {
 }
 
 export const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+const PATIENCE_MS = 700;
 
 export async function launch(line: CommandLine): Promise<number> {
   const { config, flags }: CommandInfo = COMMANDS[line.command];
@@ -62,11 +63,16 @@ export async function launch(line: CommandLine): Promise<number> {
 
   let engine: Deno.ChildProcess | undefined;
   let isStopped = false;
+  // It may have exited this moment.
+  const send = (signal: Deno.Signal) => Promise.try(() => engine?.kill(signal)).catch(() => {});
   for (const signal of STOP_SIGNALS) {
     Deno.addSignalListener(signal, () => {
+      send(signal);
+      if (isStopped) return;
       isStopped = true;
-      // It may have exited this moment.
-      Promise.try(() => engine?.kill(signal)).catch(() => {});
+      Promise.try(() => console.error("\nStopping.")).catch(() => {});
+      // Until a run has begun it has nothing to report or release, so one that is deep in a large file is not awaited.
+      setTimeout(() => output && !exists(output) && send("SIGKILL"), PATIENCE_MS);
     });
   }
   for (;;) {
@@ -110,7 +116,6 @@ function engineArguments(invocation: Invocation): string[] {
       ...toolReads([...searchPath(Deno.env.toObject()), ...granted?.tools ?? []]),
     ],
   ];
-  const isolation = ["--no-config", "--no-lock", "--no-prompt", `--node-modules-dir=${IS_PACKED ? "manual" : "none"}`];
   const permissions = [
     pathFlag("read", read, cwd),
     pathFlag("write", write, cwd),
@@ -119,9 +124,7 @@ function engineArguments(invocation: Invocation): string[] {
     ...stored ? [] : ["--allow-run"],
   ];
   return [
-    "run",
-    "-q",
-    ...isolation,
+    ...ownRunFlags(),
     ...ownImportFlags(),
     ...permissions,
     ownModule(`src/cli/commands/${command}`),

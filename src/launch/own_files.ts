@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 const TOP = new URL("../../", import.meta.url);
 
 /** A package that `deno pack` built names its dependencies as npm does, and finds them in `node_modules`. */
-export const IS_PACKED = import.meta.url.endsWith(".js");
+const IS_PACKED = import.meta.url.endsWith(".js");
 
 /** The URL of one of Heni's modules, given its path with no extension. */
 export function ownModule(path: string): string {
@@ -21,3 +21,17 @@ export function ownDirectories(): string[] {
 export function ownImportFlags(): string[] {
   return TOP.protocol === "file:" || TOP.host === "jsr.io" ? [] : [`--allow-import=${TOP.host},jsr.io`];
 }
+
+/** Flags with which Deno runs one of them whatever project it is started in. */
+export function ownRunFlags(): string[] {
+  const packages = `--node-modules-dir=${IS_PACKED ? "manual" : "none"}`;
+  return ["run", "-q", "--no-config", "--no-lock", "--no-prompt", packages];
+}
+
+/** Deno's arguments for one of the small programs that need all permissions: the watchdog, and the barrier's entry. */
+export function helperArguments(path: string): string[] {
+  return [...ownRunFlags(), "-A", ownModule(path)];
+}
+
+/** For Heni's own Deno processes. Deno would load what NODE_OPTIONS preloads, which is meant for the tests. */
+export const HELPER_ENVIRONMENT = { NODE_OPTIONS: "", NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1", RUST_BACKTRACE: "0" };

@@ -1,7 +1,7 @@
 import { basename, join, relative, resolve } from "node:path";
 import { exists, inspectTarget } from "../file_info.ts";
+import { ancestors } from "../paths.ts";
 import { Refusal } from "../refusal.ts";
-import { ancestors } from "../workspace/surroundings.ts";
 
 export const CONFIG_NAME = "heni.config.ts";
 export const DEFAULT_NAMES = [CONFIG_NAME, "heni.json", "heni.jsonc"];

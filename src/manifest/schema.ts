@@ -124,6 +124,7 @@ export const caseSchema = z.strictObject({
   ...suiteFields,
   selector: argument.nullish().describe("HENI_SELECTOR; for a built-in adapter, text that selected test IDs hold."),
   select: z.enum(["all", "expected"]).default("all").describe("`expected` runs and judges only the declared tests."),
+  confined: z.boolean().optional().describe("Whether it runs behind the write barrier, as a generated fault does."),
   expect: expectationSchema,
 }).meta({ id: "Case", description: "A fault and how it must be caught, or a control." });
 
@@ -151,6 +152,8 @@ export const manifestSchema = z.strictObject({
     excludes: z.array(path).default([]).describe("Subtrees or globs that are not copied."),
     follow: z.array(path).default([]).describe("Links whose targets are copied in their place."),
   }).prefault({}).describe("What the snapshot holds."),
+  writable: z.array(argument.min(1, "must not be empty")).optional()
+    .describe("Paths outside the project that generated faults may write: absolute, or from `~` or the source root."),
   commands: z.record(text, commandSchema).default({}).describe("Commands by name."),
   resources: z.array(resourceSchema).default([]).describe("In the order of acquisition."),
   execution: z.strictObject({

@@ -48,6 +48,8 @@ export interface Case {
   selector?: string | null;
   /** `expected` runs and judges only the declared tests. */
   select: "all" | "expected";
+  /** Whether it runs behind the write barrier, as a generated fault does. */
+  confined?: boolean;
   /** How a case must fail. */
   expect: Expectation;
 }
@@ -204,6 +206,8 @@ export interface Manifest {
     /** Links whose targets are copied in their place. */
     follow: string[];
   };
+  /** Paths outside the project that generated faults may write: absolute, or from `~` or the source root. */
+  writable?: string[];
   /** Commands by name. */
   commands: {
     /** A program to run. */

@@ -49,11 +49,16 @@ export class Capture {
     this.#carry = window.subarray(Math.max(0, window.length - this.#overlap));
   }
 
+  /** The head and the tail, with no secret masked. */
+  unmasked(): Buffer {
+    return Buffer.concat([...this.#head, ...this.#tail]);
+  }
+
   /** What the log holds. */
   bytes(): Buffer {
     // Latin-1 maps bytes to characters one for one, so output that is not UTF-8 stays as it was.
     const masked = (bytes: Buffer) => this.secrets.mask(bytes.toString("latin1"));
-    const kept = Buffer.concat([...this.#head, ...this.#tail]);
+    const kept = this.unmasked();
     const omitted = this.#total - 2 * (this.#keep - this.#margin);
     if (omitted <= 1) {
       const text = masked(kept);

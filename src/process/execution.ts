@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import type { Rules } from "../barrier/rules.ts";
 import { Capture, LineSplitter } from "./capture.ts";
 import type { Ending, Group, GroupLaunch, Stream } from "./group.ts";
 import type { Secrets } from "./secrets.ts";
@@ -16,6 +17,8 @@ export interface ExecutionContext {
   supervisor: Supervisor;
   secrets: Secrets;
   signal?: AbortSignal;
+  /** What its processes may do to files, if not all that the user may. */
+  rules?: Rules;
 }
 
 export interface ProcessOptions extends Omit<GroupLaunch, "onOutput"> {
@@ -59,15 +62,18 @@ export class Execution {
     const lines = { stdout: splitter("stdout"), stderr: splitter("stderr") };
     const group = this.context.supervisor.start({
       ...launch,
+      rules: this.context.rules,
       onOutput: (chunk, stream) => {
         if (!query) this.output[stream].add(chunk);
         own[stream].add(chunk);
         lines[stream]?.add(chunk);
       },
     });
-    const finished = await this.within(group, group.exited);
+    const end = () => group.end("SIGTERM", this.context.signal);
+    const finished = await this.within(group, group.exited).catch((error) => end().then(() => Promise.reject(error)));
     if (finished && adopt) adopt(group);
-    else await group.end();
+    else await end();
+    if (finished) group.assertStarted();
     lines.stdout?.end();
     lines.stderr?.end();
 
@@ -87,7 +93,7 @@ export class Execution {
 
   /**
    * Waits for work that `group` does, or gives `undefined` once a limit is passed or the run is cancelled. At the
-   * deadline, `reprieve` may give a later one.
+   * deadline, `reprieve` may give a later one. Throws if its memory cannot be measured.
    */
   async within<T>(group: Group, work: Promise<T>, reprieve?: () => number | undefined): Promise<T | undefined> {
     const { signal } = this.context;
@@ -107,16 +113,19 @@ export class Execution {
     signal?.addEventListener("abort", cancel);
     if (signal?.aborted) cancel();
     group.watchedSince = performance.now();
-    group.onMemory = (residentMb) => {
-      this.peakMb = Math.max(this.peakMb, residentMb);
-      if (residentMb > this.limits.memoryMb) stop("memory");
+    group.watcher = {
+      measured: (residentMb) => {
+        this.peakMb = Math.max(this.peakMb, residentMb);
+        if (residentMb > this.limits.memoryMb) stop("memory");
+      },
+      failed: stopped.reject,
     };
     try {
       return await Promise.race([work, stopped.promise]);
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener("abort", cancel);
-      group.onMemory = group.watchedSince = undefined;
+      group.watcher = group.watchedSince = undefined;
     }
   }
 }

@@ -1,8 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { takeReceipt } from "../barrier/launch.ts";
+import { unlessStopped } from "../breathe.ts";
 import { signalName } from "./signals.ts";
 
 const TERM_GRACE_MS = 400;
 const DRAIN_MS = 1000;
+const STOPPED_DRAIN_MS = 50;
 
 export type Stream = "stdout" | "stderr";
 
@@ -30,15 +33,21 @@ export class Group {
   residentMb = 0;
   /** When the attempt that it is working on began. */
   watchedSince: number | undefined;
-  /** Called with each new measurement. */
-  onMemory: ((residentMb: number) => void) | undefined;
+  /** Is told of each measurement of its memory. */
+  watcher: { measured(residentMb: number): void; failed(error: Error): void } | undefined;
+  readonly #receipt: string | undefined;
   readonly #readers: ReadableStreamDefaultReader<Uint8Array>[];
   readonly #drained: Promise<unknown>;
   #ended: Promise<void> | undefined;
   #hasExited = false;
 
-  /** `setsid`, if given, is the program that makes the group in place of Deno. */
-  constructor(launch: GroupLaunch, setsid: string | undefined, readonly onEnded: () => void) {
+  /** `setsid` is the program that makes the group in place of Deno; `receipt` is that of a launch behind the barrier. */
+  constructor(
+    launch: GroupLaunch,
+    { setsid, receipt }: { setsid?: string; receipt?: string },
+    readonly onEnded: () => void,
+  ) {
+    this.#receipt = receipt;
     this.child = new Deno.Command(setsid ?? launch.program, {
       args: setsid ? [launch.program, ...launch.arguments] : launch.arguments,
       cwd: launch.cwd,
@@ -63,12 +72,18 @@ export class Group {
     this.#drained.catch(() => {});
   }
 
-  /** Ends whatever is left of the group, with TERM and then KILL, and reads the last of its output. */
-  end(firstSignal: "SIGTERM" | "SIGKILL" = "SIGTERM"): Promise<void> {
-    return this.#ended ??= this.#end(firstSignal);
+  /** Call once, after the leader has exited by itself. Throws if that was not the command. */
+  assertStarted(): void {
+    const failure = this.#receipt && takeReceipt(this.#receipt);
+    if (failure) throw new Error(failure);
   }
 
-  async #end(firstSignal: Deno.Signal): Promise<void> {
+  /** Ends whatever is left of the group, with TERM and then KILL, and reads the last of its output. */
+  end(firstSignal: "SIGTERM" | "SIGKILL" = "SIGTERM", stop?: AbortSignal): Promise<void> {
+    return this.#ended ??= this.#end(firstSignal, stop);
+  }
+
+  async #end(firstSignal: Deno.Signal, stop?: AbortSignal): Promise<void> {
     // `setsid` may not have made the group yet.
     while (!this.#hasExited && !this.#signal(0)) await sleep(1);
     if (this.#signal(firstSignal) && firstSignal !== "SIGKILL") {
@@ -79,8 +94,9 @@ export class Group {
     await this.exited;
     this.onEnded();
     // A process that left the group may hold the pipes for ever.
-    const timer = setTimeout(() => this.#readers.forEach((reader) => reader.cancel()), DRAIN_MS);
-    await this.#drained.finally(() => clearTimeout(timer));
+    const letGo = () => this.#readers.forEach((reader) => reader.cancel());
+    const timer = setTimeout(letGo, DRAIN_MS);
+    if (!await unlessStopped(this.#drained, stop, STOPPED_DRAIN_MS).finally(() => clearTimeout(timer))) letGo();
   }
 
   /** Whether anything was there to receive it. */

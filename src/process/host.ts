@@ -1,8 +1,8 @@
 import type { HostReply, HostRequest } from "../../adapters/js/protocol.ts";
 import { LineSplitter } from "./capture.ts";
 import type { Execution } from "./execution.ts";
-import type { Group, GroupLaunch } from "./group.ts";
-import type { Supervisor } from "./supervisor.ts";
+import type { Group } from "./group.ts";
+import type { SupervisedLaunch, Supervisor } from "./supervisor.ts";
 
 /** Moves the request pipe to descriptor 3 and the reply pipe to 4, and sends both of the host's streams to the log. */
 const REWIRE = 'exec 3<&0 4>&1 0</dev/null 1>&2; exec "$@"';
@@ -18,7 +18,7 @@ export class Host {
   #dead = false;
   #firstMb = 0;
 
-  constructor(supervisor: Supervisor, launch: Omit<GroupLaunch, "onOutput">) {
+  constructor(supervisor: Supervisor, launch: Omit<SupervisedLaunch, "onOutput">) {
     const replies = new LineSplitter((line) => this.#current?.answer(JSON.parse(line)));
     this.#group = supervisor.start({
       ...launch,
@@ -56,8 +56,8 @@ export class Host {
     return reply ?? undefined;
   }
 
-  async end(): Promise<void> {
-    await this.#group.end("SIGKILL");
+  async end(stop?: AbortSignal): Promise<void> {
+    await this.#group.end("SIGKILL", stop);
     await this.#requests.close().catch(() => {});
   }
 }

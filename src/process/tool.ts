@@ -14,16 +14,21 @@ export interface ToolOutcome {
   stderr: string;
 }
 
-/** Runs a short program on Heni's own behalf, such as `git` or `ln`. A user's commands go through the supervisor. */
+/** Runs a short program on Heni's own behalf, such as `git` or `cp`. A user's commands go through the supervisor. */
 export async function runTool(program: string, args: string[], options: ToolOptions = {}): Promise<ToolOutcome> {
   const { cwd, environment: env, input, signal } = options;
   const stdin = input === undefined ? "null" : "piped";
+  signal?.throwIfAborted();
   // In a group of its own, Ctrl-C does not fail it half way.
-  const settings = { args, cwd, env, signal, stdin, stdout: "piped", stderr: "piped", detached: true } as const;
+  const settings = { args, cwd, env, stdin, stdout: "piped", stderr: "piped", detached: true } as const;
   const child = new Deno.Command(program, settings).spawn();
+  // It may have exited this moment.
+  const stop = () => void Promise.try(() => Deno.kill(-child.pid, "SIGKILL")).catch(() => {});
+  signal?.addEventListener("abort", stop);
   // A program that stops reading says why with its exit code.
   if (input !== undefined) new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
-  const { code, stdout, stderr } = await child.output();
+  const { code, stdout, stderr } = await child.output().finally(() => signal?.removeEventListener("abort", stop));
+  signal?.throwIfAborted();
   return { code, stdout: Buffer.from(stdout).toString(), stderr: Buffer.from(stderr).toString() };
 }
 

@@ -2,8 +2,8 @@
 import { basename, dirname, join, resolve } from "node:path";
 import type { z } from "../deps/zod.ts";
 import { exists, inspectTarget } from "../file_info.ts";
+import { isInside } from "../paths.ts";
 import { messageOf, Refusal } from "../refusal.ts";
-import { isInside } from "../workspace/surroundings.ts";
 import { JOURNAL, MUTATIONS, PAGE, REPORT } from "./output_directory.ts";
 import { render } from "./render.ts";
 import { reportSchema } from "./schema.ts";

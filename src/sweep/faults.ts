@@ -1,5 +1,6 @@
 import { Buffer, isUtf8 } from "node:buffer";
 import { join } from "node:path";
+import { breathe } from "../breathe.ts";
 import { detectionOf } from "../evidence/expectation.ts";
 import { MOST_CASES } from "../manifest/schema.ts";
 import { Refusal } from "../refusal.ts";
@@ -26,11 +27,12 @@ export interface Fault extends GeneratedFault {
 }
 
 /** The faults on the targets' lines, in the order of the source. */
-export async function generateFaults(targets: Targets, snapshot: Snapshot): Promise<Fault[]> {
+export async function generateFaults(targets: Targets, snapshot: Snapshot, signal?: AbortSignal): Promise<Fault[]> {
   const { analyse } = await import("./generate/mod.ts");
   const faults: Fault[] = [];
   let firstPoint = 0;
   for (const [path, ranges] of targets) {
+    await breathe(signal);
     const found = snapshot.find(path);
     if (found.kind !== "file") continue;
     const before = found.bytes;

@@ -73,7 +73,11 @@ export class Hunt {
         if (!first) break;
         if (this.#isFinal(first)) return first;
       }
-      const role = await runWarmCandidate(station, spec, postpone) ?? await this.#runCold(station, spec);
+      const runAll = async (all: RoleSpec) =>
+        await runWarmCandidate(station, all, postpone) ?? await this.#runCold(station, all);
+      let role = await runAll(spec);
+      // The test that the barrier failed has kept the later ones from running.
+      if (role.test?.denied && spec.bail && !this.#isFinal(role)) role = await runAll({ ...spec, bail: false });
       if (this.#isFinal(role)) return role;
       roles.push(role);
     }

@@ -1,4 +1,5 @@
 // A campaign of generated faults.
+import { breathe } from "../breathe.ts";
 import { rehearse } from "../campaign/baselines.ts";
 import { conduct, releaseLease, repeatRoles } from "../campaign/conduct.ts";
 import type { Crew } from "../campaign/crew.ts";
@@ -44,13 +45,14 @@ export async function sweep(source?: CampaignSource, options: SweepOptions = {})
   }
   const campaign = await load(source, options);
   const choice = defaultChoice(campaign.manifest);
-  return await conduct(campaign, options, async ({ snapshot, suites, secrets }) => {
-    const suite = await suites.resolve(choice);
-    const { targets: named, notices } = await findTargets(patterns, snapshot, options.directory ?? ".");
+  const work = { hasGenerated: true, names: patterns.filter((pattern) => !pattern.startsWith("!")) };
+  return await conduct(campaign, options, work, async ({ snapshot, suites, secrets, signal }) => {
+    const suite = await suites.resolve({ ...choice, confined: true });
+    const { targets: named, notices } = findTargets(patterns, snapshot, options.directory ?? ".");
     const targets = changed === undefined
       ? named
       : await (await import("../affected/lines.ts")).onChangedLines(named, changed, snapshot);
-    const generated = await generateFaults(targets, snapshot);
+    const generated = await generateFaults(targets, snapshot, signal);
     const { work: faults, shard } = takeShard(generated, options.shard, [choice, minScore]);
     const sources = Object.fromEntries(
       [...new Set(faults.map(({ file }) => file))].map(({ path, source }) => [path, secrets.mask(source)]),
@@ -128,6 +130,7 @@ async function judgeFaults(
       errors: await releaseLease(station),
     };
     recorder.finishCase(outlines.get(fault)!, evidence, [plainEdit(fault)], suite.key);
+    await breathe();
   };
   const judgeShare = async (station: Station, share: Iterable<Fault>) => {
     if (!hunt || station.lease.errors.length > 0) {

@@ -2,11 +2,10 @@
 import { normalize, relative, resolve } from "node:path";
 import { list } from "../evidence/verdict/wording.ts";
 import { isScript, isTestFile } from "../file_kinds.ts";
-import { runTool } from "../process/tool.ts";
+import { isInside } from "../paths.ts";
 import { Refusal } from "../refusal.ts";
 import { PathPatterns } from "../workspace/policy.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
-import { isInside } from "../workspace/surroundings.ts";
 
 export type LineRange = [first: number, last: number];
 
@@ -18,16 +17,16 @@ const NOT_SOURCE =
   /(^|\/)(\.[^/]+|dist|coverage|vendor)(\/|$)|^(build|out|docs?|examples?|bench(marks?)?|scripts)\/|\.(config|conf|setup|min|stories)\.[^/]+$/;
 
 /** A pattern is a file, a directory or a glob, with an optional `:FROM-TO`; one that starts with `!` takes files away. */
-export async function findTargets(
+export function findTargets(
   patterns: readonly string[],
   snapshot: Snapshot,
   directory: string,
-): Promise<{ targets: Targets; notices: string[] }> {
+): { targets: Targets; notices: string[] } {
   const scripts = [...snapshot.files().filter((path) => isScript(path) && !NEVER.test(path))];
   const targets: Targets = new Map();
   const wanted = patterns.filter((pattern) => !pattern.startsWith("!"));
   if (wanted.length === 0) {
-    const own = await withoutIgnored(scripts.filter((path) => !isTestFile(path) && !NOT_SOURCE.test(path)), snapshot);
+    const own = withoutIgnored(scripts.filter((path) => !isTestFile(path) && !NOT_SOURCE.test(path)), snapshot);
     for (const path of own) targets.set(path, [[1, Infinity]]);
   }
   const known = new Set(scripts);
@@ -79,13 +78,7 @@ export async function findTargets(
 }
 
 /** What git ignores was generated. */
-async function withoutIgnored(paths: string[], { root, surroundings }: Snapshot): Promise<string[]> {
-  if (!surroundings.repository) return paths;
-  const answer = await runTool("git", ["check-ignore", "-z", "--stdin"], { cwd: root, input: paths.join("\0") }).catch(
-    () => undefined,
-  );
-  const ignored = new Set(answer?.stdout.split("\0"));
-  const own = paths.filter((path) => !ignored.has(path));
-  // The whole project may stand in an ignored folder of another repository.
+function withoutIgnored(paths: string[], snapshot: Snapshot): string[] {
+  const own = paths.filter((path) => !snapshot.isIgnored(path));
   return own.length > 0 ? own : paths;
 }

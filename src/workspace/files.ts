@@ -16,10 +16,16 @@ export async function removeTree(path: string, { isSmall = false } = {}): Promis
     await (isSmall ? Deno.removeSync : Deno.remove)(path, { recursive: true });
   } catch (error) {
     if (!(error instanceof Deno.errors.PermissionDenied)) throw error;
-    // Only directories: a file may be a hard link to one of the checkout's.
-    const word = shellWord(path);
-    await runScript([`find ${word} -type d ! -perm -700 -exec chmod u+rwx {} \\;`, `rm -rf ${word}`]);
+    unlock(path);
+    await Deno.remove(path, { recursive: true });
   }
+}
+
+/** Only directories: a file may be a hard link to one of the user's. */
+function unlock(path: string): void {
+  if (!inspect(path)?.isDirectory) return;
+  Deno.chmodSync(path, 0o700);
+  for (const { name, isDirectory } of Deno.readDirSync(path)) if (isDirectory) unlock(`${path}/${name}`);
 }
 
 /** Leaves an empty private directory at `path`. */
@@ -30,21 +36,26 @@ export async function emptyDirectory(path: string): Promise<void> {
   Deno.mkdirSync(path, { mode: 0o700 });
 }
 
-/** Shell lines that run `program SOURCE... DIRECTORY` for many sources at once, where the names allow it. */
-export function batched(program: string, pairs: Link[]): string[] {
+const MOST_OPERANDS = 400;
+
+/** Copies each `target` to its `path`, with modes and dates: many in one `cp`, where the names allow it. */
+export async function copyAll(pairs: Link[], signal?: AbortSignal): Promise<void> {
+  const copy = (sources: Link[], to: string) =>
+    `cp -pPR -- ${sources.map(({ target }) => shellWord(target)).join(" ")} ${shellWord(to)}`;
   const keepsName = ({ path, target }: Link) => basename(path) === basename(target);
-  const renamed = pairs.filter((pair) => !keepsName(pair))
-    .map(({ path, target }) => `${program} -- ${shellWord(target)} ${shellWord(path)}`);
-  const lines = [...Map.groupBy(pairs.filter(keepsName), ({ path }) => dirname(path))].flatMap(([directory, group]) =>
-    Array.from({ length: Math.ceil(group.length / 400) }, (_, index) => {
-      const targets = group.slice(index * 400, (index + 1) * 400).map(({ target }) => shellWord(target));
-      return `${program} -- ${targets.join(" ")} ${shellWord(directory)}`;
-    })
+  const batches = [...Map.groupBy(pairs.filter(keepsName), ({ path }) => dirname(path))].flatMap(([directory, group]) =>
+    Array.from(
+      { length: Math.ceil(group.length / MOST_OPERANDS) },
+      (_, index) => copy(group.slice(index * MOST_OPERANDS, (index + 1) * MOST_OPERANDS), directory),
+    )
   );
-  return [...lines, ...renamed];
+  const renamed = pairs.filter((pair) => !keepsName(pair)).map((pair) => copy([pair], pair.path));
+  await runScript([...batches, ...renamed], { signal });
 }
 
-/** `Deno.symlink` needs the right to read and write everywhere, which the engine gives up. */
-export async function makeLinks(links: Link[]): Promise<void> {
-  await runScript(batched("ln -s", links));
+/** `Deno.symlink` needs the right to read and write everywhere, so the engine has its watchdog do this. */
+export function linkAll(links: Link[]): void {
+  for (const { path, target } of links) Deno.symlinkSync(target, path);
 }
+
+export type Linker = (links: Link[]) => void | Promise<void>;

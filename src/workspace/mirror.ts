@@ -1,12 +1,13 @@
 import { Buffer } from "node:buffer";
 import { basename, dirname } from "node:path";
+import { breathe } from "../breathe.ts";
 import { inspect } from "../file_info.ts";
+import { isInside } from "../paths.ts";
 import { runScript, shellWord } from "../process/tool.ts";
 import { childPath, type DirectoryEntry, type Entry, type FileEntry, type InstalledEntry } from "./entry.ts";
 import { type Link, removeTree } from "./files.ts";
 import type { InstalledLayer } from "./installed.ts";
 import type { Snapshot } from "./snapshot.ts";
-import { isInside } from "./surroundings.ts";
 import { findSuspects, setMarker, type Suspects } from "./suspects.ts";
 import { unpack } from "./unpack.ts";
 import { type Identity, identityOf, writeFile } from "./write_file.ts";
@@ -55,7 +56,7 @@ export class Mirror {
   #round = { endedMs: 0 };
 
   constructor(
-    readonly snapshot: Snapshot,
+    readonly snapshot: Pick<Snapshot, "tree" | "pack" | "environments">,
     readonly base: string,
     readonly installed: InstalledLayer,
     /** A file outside the copy, dated before any change that the last restore did not see. */
@@ -112,7 +113,7 @@ export class Mirror {
   async #suspects(spared: Spared): Promise<Suspects | undefined> {
     if (!this.#distrusted) return undefined;
     const closed = [...spared, ...this.snapshot.environments.map(({ path }) => path)];
-    const suspects = await findSuspects(this.base, this.marker, closed);
+    const suspects = await findSuspects(this.base, this.marker, closed, this.signal);
     for (const path of this.#distrusted) suspects?.include(path);
     return suspects;
   }
@@ -156,6 +157,7 @@ export class Mirror {
   }
 
   async #restore(directory: DirectoryEntry, spared: Spared, suspects: Suspects | undefined): Promise<void> {
+    await breathe(this.signal);
     const path = this.#at(directory.path);
     const info = inspect(path);
     if (!info?.isDirectory) return await this.#replace(directory);
@@ -214,19 +216,20 @@ export class Mirror {
   async #replace(entry: Entry): Promise<void> {
     if (!this.#isFirstCopy) this.strayCount++;
     await removeTree(this.#at(entry.path));
-    this.#lay(entry);
+    await this.#lay(entry);
   }
 
-  #lay(entry: Entry): void {
+  async #lay(entry: Entry): Promise<void> {
     const path = this.#at(entry.path);
     if (entry.kind === "link") this.#links.push({ path, target: entry.target });
     else if (entry.kind === "file" && this.#isFirstCopy) this.#firstFiles.push(entry);
     else if (entry.kind === "file") this.#write(entry, undefined);
     else if (entry.kind !== "directory") this.#installed.push(entry);
     else {
+      await breathe(this.signal);
       Deno.mkdirSync(path);
       Deno.chmodSync(path, entry.mode | 0o700);
-      for (const child of entry.children.values()) this.#lay(child);
+      for (const child of entry.children.values()) await this.#lay(child);
       this.#laidDirectories.push(entry);
     }
   }

@@ -20,12 +20,12 @@ export class Pack implements Disposable {
     this.#descriptor = openSync(path, use === "create" ? "wx+" : "r", 0o600);
   }
 
-  /** Adds what is left of an open file. */
-  append(source: Deno.FsFile, hash?: Hash): Extent {
+  /** Adds what is left of an open file, pausing after each chunk that it writes. */
+  *append(source: Deno.FsFile, hash?: Hash): Generator<void, Extent> {
     const offset = this.#flushed + this.#buffered;
     for (let length; (length = source.readSync(this.#buffer.subarray(this.#buffered))) !== null;) {
       hash?.update(this.#buffer.subarray(this.#buffered, this.#buffered + length));
-      if ((this.#buffered += length) === CHUNK) this.flush();
+      if ((this.#buffered += length) === CHUNK) yield this.flush();
     }
     return { offset, size: this.#flushed + this.#buffered - offset };
   }

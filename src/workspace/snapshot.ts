@@ -1,5 +1,6 @@
 import type { Buffer } from "node:buffer";
-import { relative } from "node:path";
+import { join, relative } from "node:path";
+import { ancestors } from "../paths.ts";
 import { childPath, deepestEntry, type DirectoryEntry, type Entry, type InstalledEntry } from "./entry.ts";
 import type { Pack } from "./pack.ts";
 import type { Surroundings } from "./surroundings.ts";
@@ -17,6 +18,14 @@ export class Snapshot implements Disposable {
   readonly notices: string[] = [];
   /** Python environments, each with its path here. */
   readonly environments: InstalledEntry[] = [];
+  /** The real paths of the directories that hold installed packages. */
+  readonly installations = new Set<string>();
+  /** Large git-ignored data that is only linked to, by its real path; each with what takes it into the snapshot. */
+  readonly linkedData = new Map<string, () => Promise<void>>();
+  /** The absolute paths of the highest files and directories that git ignores. */
+  ignored = new Set<string>();
+  /** The absolute paths of the project's `.env` files. */
+  readonly environmentFiles: string[] = [];
   /** Whether a `node_modules` links to the project's own source. */
   hasWorkspacePackages = false;
   hasCargoManifest = false;
@@ -45,6 +54,11 @@ export class Snapshot implements Disposable {
     if (entry.kind === "directory" && entry.path !== full) return { kind: "nothing" };
     const what = { file: "a file", directory: "a directory", link: "a link", package: "", environment: "installed" };
     return { kind: "barred", why: `${relative(this.rootPath, entry.path) || "."} is ${what[entry.kind]}` };
+  }
+
+  /** Whether git ignores a path from the source root. */
+  isIgnored(path: string): boolean {
+    return ancestors(join(this.root, path)).some((each) => this.ignored.has(each));
   }
 
   /** The project's own files, from the source root. */

@@ -1,17 +1,8 @@
 // What lies around a source root and belongs to its project. The launcher uses this too, so it imports no package.
 import { dirname, join, resolve } from "node:path";
 import { exists, inspectTarget } from "../file_info.ts";
+import { ancestors, isInside } from "../paths.ts";
 import { Refusal } from "../refusal.ts";
-
-/** A directory and those above it, nearest first. */
-export function ancestors(directory: string): string[] {
-  const parent = dirname(directory);
-  return parent === directory ? [directory] : [directory, ...ancestors(parent)];
-}
-
-export function isInside(path: string, directory: string): boolean {
-  return path === directory || path.startsWith(directory === "/" ? "/" : directory + "/");
-}
 
 /** Files that make their directory the top of a monorepo, if their text matches. */
 const MONOREPO_MARKS: Record<string, RegExp> = {

@@ -20,18 +20,41 @@ export function setMarker(marker: string): void {
 }
 
 /**
- * The entries whose status changed after `marker` was set, and all that are named `node_modules`. Those, and the paths
- * in `closed`, are not searched. `undefined` if some directory could not be.
+ * The paths below `starts` whose status changed after `marker` was set, all from `base`. `undefined` if some directory
+ * could not be searched, or this `find` cannot tell, as BusyBox's cannot.
  */
-export async function findSuspects(base: string, marker: string, closed: string[]): Promise<Suspects | undefined> {
-  const pruned = closed.flatMap((path) => ["-o", "-path", `./${path.replace(/[\\*?[]/g, "\\$&")}`]);
-  const unsearched = ["(", "-name", "node_modules", ...pruned, ")", "-prune", "-print0"];
-  const args = [marker, ".", ...unsearched, "-o", "-cnewer", marker, "-print0"];
-  const answer = await runTool("find", args, { cwd: base, environment: { LC_ALL: "C" } }).catch(() => undefined);
+export async function findChanged(
+  base: string,
+  marker: string,
+  starts: string[],
+  expressionBefore: string[],
+  signal?: AbortSignal,
+): Promise<string[] | undefined> {
+  const args = [marker, ...starts.map((path) => `./${path}`), ...expressionBefore, "-cnewer", marker, "-print0"];
+  const answer = await runTool("find", args, { cwd: base, environment: { LC_ALL: "C" }, signal }).catch(() =>
+    undefined
+  );
+  signal?.throwIfAborted();
   const [first, ...paths] = answer?.stdout.split("\0").slice(0, -1) ?? [];
   // A `find` that cannot tell the marker's own change from its date would miss others too.
   if (answer?.code !== 0 || first !== marker) return undefined;
-  const suspects = new Suspects();
-  for (const path of paths) suspects.include(path.slice(2));
+  return paths.map((path) => path.replace(/^\.\/+/, ""));
+}
+
+/**
+ * The entries whose status changed after `marker` was set, and all that are named `node_modules`. Those, and the paths
+ * in `closed`, are not searched. `undefined` if every entry must be looked at.
+ */
+export async function findSuspects(
+  base: string,
+  marker: string,
+  closed: string[],
+  signal?: AbortSignal,
+): Promise<Suspects | undefined> {
+  const pruned = closed.flatMap((path) => ["-o", "-path", `./${path.replace(/[\\*?[]/g, "\\$&")}`]);
+  const unsearched = ["(", "-name", "node_modules", ...pruned, ")", "-prune", "-print0", "-o"];
+  const paths = await findChanged(base, marker, [""], unsearched, signal);
+  const suspects = paths && new Suspects();
+  for (const path of paths ?? []) suspects!.include(path);
   return suspects;
 }

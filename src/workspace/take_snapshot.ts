@@ -1,33 +1,35 @@
 import { createHash, type Hash } from "node:crypto";
-import { dirname, isAbsolute, join, relative, resolve } from "node:path";
-import { setImmediate as pause } from "node:timers/promises";
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { breathe } from "../breathe.ts";
 import { exists } from "../file_info.ts";
 import type { Manifest } from "../manifest/types.ts";
+import { isInside } from "../paths.ts";
 import { searchPath } from "../process/find_program.ts";
 import { runScript, shellWord } from "../process/tool.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import { childPath, directoryAt, type DirectoryEntry, type Entry, type FileEntry, newDirectory } from "./entry.ts";
+import type { Lending } from "./git_objects.ts";
 import { addGitView } from "./git_view.ts";
+import { ignoredIn } from "./ignored.ts";
 import { scanNodeModules } from "./node_modules.ts";
 import { Pack } from "./pack.ts";
 import { type Kind, SourcePolicy } from "./policy.ts";
 import { Snapshot } from "./snapshot.ts";
-import { isInside, surroundingsOf } from "./surroundings.ts";
+import { surroundingsOf } from "./surroundings.ts";
+import { isLargerThan } from "./tree_size.ts";
 
 const MOST_FILES = 1_000_000;
 
-/** Copies the children of $1 whose names are not UTF-8 into $2. */
-const COPY_ODDLY_NAMED = `for name in ./* ./.*; do
-  printf %s "$name" | iconv -f UTF-8 -t UTF-8 >/dev/null 2>&1 || cp -pPR "$name" "$2"
-done`;
+/** Git-ignored data past this size is linked to. */
+const MOST_IGNORED = { files: 10_000, bytes: 32 * 2 ** 20 };
+const ENVIRONMENT_FILE = /^\.env([.-]|$)(?!.*\b(example|sample|template|dist)$)|\.env$/;
 
-export interface SnapshotOptions {
+export interface SnapshotOptions extends Lending {
   /** A real path. */
   root: string;
   policy: Manifest["sourcePolicy"];
-  /** The run's temporary directory, a real path. */
-  scratch: string;
-  signal?: AbortSignal;
+  /** Whether large git-ignored data at this path, from the source root, may be linked to. By default none is. */
+  mayLink?: (path: string) => boolean;
   mostFiles?: number;
 }
 
@@ -39,6 +41,7 @@ interface Place {
   /** From the source root; `undefined` in the rest of a monorepo. */
   fromRoot: string | undefined;
   included: boolean;
+  ignored?: boolean;
   /** Below a followed link: the real directories on the way here. */
   followed?: string[];
 }
@@ -58,12 +61,15 @@ class Walk {
   readonly #policy: SourcePolicy;
   readonly #hash = createHash("sha256");
   readonly #escapes: string[] = [];
+  readonly #adopted: string[] = [];
   readonly #startedMs = Date.now();
   #count = 0;
+  #linksData: boolean;
 
   constructor(readonly options: SnapshotOptions) {
     const { root, scratch, policy } = options;
     this.#policy = new SourcePolicy(policy);
+    this.#linksData = options.mayLink !== undefined;
     this.snapshot = new Snapshot(
       root,
       surroundingsOf(root),
@@ -73,13 +79,16 @@ class Walk {
   }
 
   async run(): Promise<Snapshot> {
-    const { snapshot, options: { root, scratch } } = this;
+    const { snapshot, options: { root, signal } } = this;
     const { top, base, hoisted, repository } = snapshot.surroundings;
+    const { paths, notice } = await ignoredIn(snapshot.surroundings, signal);
+    snapshot.ignored = paths;
+    if (notice) snapshot.notices.push(notice);
     const path = relative(base, top);
     const place = { absolute: top, path, fromRoot: top === root ? "" : undefined, included: this.#policy.includesAll };
     await this.#fill(directoryAt(snapshot.tree, path), place);
-    if (this.#escapes.length > 0) throw new Refusal(this.#escapes.join("\n"));
-    snapshot.id = this.#hash.digest("hex");
+    this.#refuseEscapes();
+    snapshot.id = this.#hash.copy().digest("hex");
 
     for (const installed of hoisted) {
       const at = relative(base, installed);
@@ -92,10 +101,19 @@ class Walk {
       const storeText = (text: string, path: string): FileEntry => (
         { kind: "file", path, mode: 0o644, modifiedMs: this.#startedMs, ...snapshot.pack.appendText(text) }
       );
-      await addGitView(view, { repository, top, scratch }, { storeFile: this.#store.bind(this), storeText });
+      const notice = (message: string) => void snapshot.notices.push(message);
+      await addGitView(view, { ...this.options, repository, top }, {
+        storeFile: this.#store.bind(this),
+        storeText,
+        notice,
+      });
     }
     snapshot.pack.flush();
     return snapshot;
+  }
+
+  #refuseEscapes(): void {
+    if (this.#escapes.length > 0) throw new Refusal(this.#escapes.join("\n"));
   }
 
   /** A Python environment outside the project needs a mirror too, if it is on `PATH` and leads into the project. */
@@ -123,22 +141,50 @@ class Walk {
         path: childPath(parent.path, name),
         fromRoot: absolute === this.options.root ? "" : inRoot,
         included: parent.included || (inRoot !== undefined && this.#policy.includes.has(inRoot)),
+        ignored: parent.ignored || this.snapshot.ignored.has(absolute),
         followed: parent.followed,
       };
       const kind = item.isFile ? "file" : item.isDirectory ? "directory" : item.isSymlink ? "link" : "special";
       if (name.includes("\uFFFD") && !exists(absolute)) {
-        if (parent.included) directory.oddlyNamed ??= await this.#copyOddlyNamed(parent.absolute);
+        if (parent.included) directory.oddlyNamed ??= await this.#copyOddlyNamed(parent.absolute, listing);
         continue;
       }
-      if (++this.#count % 2000 === 0) await this.#breathe();
-      const entry = this.#wanted(name, place, kind) && await this.#guarded(name, place, kind);
-      if (entry) directory.children.set(name, entry);
+      if (++this.#count % 200 === 0) await this.#breathe();
+      if (kind !== "directory" && kind !== "special" && ENVIRONMENT_FILE.test(name)) {
+        this.snapshot.environmentFiles.push(absolute);
+      }
+      if (!this.#wanted(name, place, kind)) continue;
+      const add = async () => {
+        const entry = await this.#guarded(name, place, kind);
+        if (entry) directory.children.set(name, entry);
+      };
+      if (!this.#isLinkable(name, place, kind)) await add();
+      else {
+        directory.children.set(name, { kind: "link", path: place.path, target: absolute });
+        this.snapshot.linkedData.set(absolute, () => this.#takeIn(add));
+        this.#note(absolute, "linked");
+      }
     }
   }
 
+  /** Only what would be copied whole, and as it is. */
+  #isLinkable(name: string, { absolute, fromRoot, included, ignored, followed }: Place, kind: Kind): boolean {
+    if (!ignored || followed || (kind !== "file" && kind !== "directory") || !this.#linksData) return false;
+    const isWhole = fromRoot === undefined ||
+      (included && (kind === "file" || !this.#policy.excludes.leadsThrough(fromRoot)));
+    return isWhole && name !== "node_modules" && !isInside(this.options.root, absolute) &&
+      !isInside(this.options.scratch, absolute) && (kind === "file" || !holdsPackages(absolute)) &&
+      isLargerThan(absolute, MOST_IGNORED) && this.options.mayLink!(relative(this.options.root, absolute));
+  }
+
+  async #takeIn(add: () => Promise<void>): Promise<void> {
+    this.#linksData = false;
+    await add().finally(() => this.snapshot.pack.flush());
+    this.#refuseEscapes();
+  }
+
   async #breathe(): Promise<void> {
-    await pause();
-    this.options.signal?.throwIfAborted();
+    await breathe(this.options.signal);
     if (this.#count <= (this.options.mostFiles ?? MOST_FILES)) return;
     throw new Refusal(
       `${this.options.root} has more files than the limit of 1,000,000. Leave some out with "exclude" or "include".`,
@@ -172,9 +218,11 @@ class Walk {
     const { absolute, path } = place;
     if (kind === "file") {
       this.snapshot.hasCargoManifest ||= name === "Cargo.toml";
-      const entry = this.#store(absolute, path, this.#hash);
-      this.#note(absolute, `${entry?.size} ${entry && entry.mode & 0o100}`);
-      return entry;
+      const storing = this.#storing(absolute, path, this.#hash);
+      let step;
+      while (!(step = storing.next()).done) await breathe(this.options.signal).catch((error) => storing.throw(error));
+      this.#note(absolute, `${step.value.size} ${step.value.mode & 0o100}`);
+      return step.value;
     }
     if (kind === "special") {
       this.snapshot.notices.push(
@@ -212,7 +260,13 @@ class Walk {
       return await this.#entry(name, { ...place, followed: [...trail, real] }, kind);
     }
     if (!isInside(real, top)) {
-      if (fromRoot === undefined) return { kind: "link", path, target: real };
+      if (fromRoot === undefined) {
+        return {
+          kind: "link",
+          path,
+          target: resolves && this.#adopts(real) ? relative(dirname(absolute), real) : real,
+        };
+      }
       const quoted = JSON.stringify(fromRoot);
       this.#escapes.push(
         `${fromRoot} is a link that leaves the source root, to ${real}. Leave it out with exclude: [${quoted}], or copy ` +
@@ -231,35 +285,63 @@ class Walk {
     this.#hash.update(`\0${absolute.slice(this.snapshot.surroundings.top.length)}\0${facts}\0`);
   }
 
-  #store(source: string, path: string, hash?: Hash): FileEntry | undefined {
+  #store(source: string, path: string): FileEntry {
+    for (const storing = this.#storing(source, path);;) {
+      const { done, value } = storing.next();
+      if (done) return value;
+    }
+  }
+
+  *#storing(source: string, path: string, hash?: Hash): Generator<void, FileEntry> {
     using file = Deno.openSync(source);
     // Under scoped permissions this is far cheaper than asking the open file.
     const own = Deno.lstatSync(source);
     const { mode, mtime } = own.isSymlink ? file.statSync() : own;
     const modifiedMs = Math.min(mtime?.getTime() ?? 0, this.#startedMs);
-    return { kind: "file", path, mode: mode! & 0o7777, modifiedMs, ...this.snapshot.pack.append(file, hash) };
+    return { kind: "file", path, mode: mode! & 0o7777, modifiedMs, ...yield* this.snapshot.pack.append(file, hash) };
   }
 
   #nodeModules(installed: string, path: string): DirectoryEntry {
+    this.snapshot.installations.add(Deno.realPathSync(installed));
     return scanNodeModules(installed, path, {
       ...this.snapshot.surroundings,
       storeFile: this.#store.bind(this),
       onWorkspacePackage: () => this.snapshot.hasWorkspacePackages = true,
+      adopts: this.#adopts.bind(this),
     });
   }
 
-  async #copyOddlyNamed(directory: string): Promise<string> {
+  /** What a link leads to in the rest of the repository is the checkout's too, so it is laid as a package would be. */
+  #adopts(source: string): boolean {
+    const { tree, installations, surroundings: { repository, base, top, hoisted } } = this.snapshot;
+    if (!repository || !isInside(source, repository.top) || isInside(top, source)) return false;
+    if ([...this.#adopted, ...hoisted].some((each) => isInside(source, each))) return true;
+    this.#adopted.push(source);
+    const path = relative(base, source);
+    directoryAt(tree, relative(base, dirname(source))).children.set(basename(path), { kind: "package", path, source });
+    installations.add(source);
+    return true;
+  }
+
+  /** Copies the children whose names are not UTF-8, and so are in no listing as they are spelt. */
+  async #copyOddlyNamed(directory: string, listing: Deno.DirEntry[]): Promise<string> {
     const copies = Deno.makeTempDirSync({ dir: this.options.scratch });
-    await runScript([`set -- . ${shellWord(copies)}`, COPY_ODDLY_NAMED], {
-      cwd: directory,
-      environment: { LC_ALL: "C" },
-    });
+    const others = [".", "..", "*", ".*", ...listing.map(({ name }) => name)].map(shellWord).join("|");
+    await runScript(
+      [`for name in * .*; do case $name in ${others}) ;; *) cp -pPR "./$name" ${shellWord(copies)} ;; esac; done`],
+      { cwd: directory, environment: { LC_ALL: "C" }, signal: this.options.signal },
+    );
     return copies;
   }
 }
 
 function isEnvironment(directory: string): boolean {
   return exists(join(directory, "pyvenv.cfg")) && exists(join(directory, "bin"));
+}
+
+/** Packages have a way of their own to be shared. */
+function holdsPackages(directory: string): boolean {
+  return isEnvironment(directory) || exists(join(directory, "node_modules"));
 }
 
 function coveredBy(path: string, matches: (path: string) => boolean): boolean {

@@ -1,6 +1,7 @@
 // A run's temporary directory. The launcher uses this too, so it imports no package.
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { inspect } from "../file_info.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import { removeTree } from "./files.ts";
 
@@ -40,18 +41,31 @@ export function temporaryError(error: unknown, path: string): string {
   return messageOf(error) + (isFull ? `. Make room in ${dirname(path)}, or set TMPDIR to a larger disk.` : "");
 }
 
-/** Makes the directory, private to the user; disposing of the result removes it. */
-export function claimTemporaryDirectory(path: string): AsyncDisposable {
+export interface TemporaryDirectory {
+  remove(): Promise<void>;
+  /** Leaves it for the watchdog, or else the next run, to remove. */
+  abandon(): void;
+}
+
+/** Makes the directory, private to the user. */
+export function claimTemporaryDirectory(path: string): TemporaryDirectory {
   Deno.mkdirSync(path, { mode: 0o700 });
   const lock = Deno.openSync(join(path, "lock"), { write: true, createNew: true });
   lock.lockSync(true);
   Deno.renameSync(join(path, "lock"), join(path, LOCK));
   return {
-    async [Symbol.asyncDispose]() {
+    async remove() {
       using _ = lock;
-      // The lock goes last, so that the next run clears what an interrupted removal leaves.
-      for (const { name } of [...Deno.readDirSync(path)]) if (name !== LOCK) await removeTree(join(path, name));
-      await removeTree(path);
+      await removeTemporaryDirectory(path);
     },
+    abandon: () => lock.close(),
   };
+}
+
+/** The lock goes last, so that the next run clears what an interrupted removal leaves. */
+export async function removeTemporaryDirectory(path: string): Promise<void> {
+  for (const { name } of [...inspect(path) ? Deno.readDirSync(path) : []]) {
+    if (name !== LOCK) await removeTree(join(path, name));
+  }
+  await removeTree(path);
 }

@@ -1,13 +1,14 @@
 import { Buffer } from "node:buffer";
 import { basename, dirname, join, relative } from "node:path";
 import { inspect } from "../file_info.ts";
+import { isInside } from "../paths.ts";
 import type { Change } from "./draft.ts";
 import { childPath, deepestEntry, type FileEntry } from "./entry.ts";
 import { emptyDirectory, removeTree } from "./files.ts";
-import { InstalledLayer, type Sharing } from "./installed.ts";
+import type { Home } from "./home.ts";
+import { InstalledLayer, type Laying } from "./installed.ts";
 import { Mirror, Spared } from "./mirror.ts";
 import type { Snapshot } from "./snapshot.ts";
-import { isInside } from "./surroundings.ts";
 
 /** Paths from the source root that a build keeps. Cases with another `owner` never see them. */
 export interface Retention {
@@ -24,6 +25,10 @@ export function placeOfCopy({ surroundings }: Snapshot): string {
   return join("in", basename(surroundings.base) || "root");
 }
 
+export interface WorkspaceOptions extends Omit<Laying, "relocate"> {
+  home?: Home;
+}
+
 /** A private copy of the project, in which one role runs at a time. */
 export class Workspace {
   /** The copy of the source root. */
@@ -32,8 +37,11 @@ export class Workspace {
   readonly temporary: string;
   /** For caches that are keyed by content. */
   readonly scratch: string;
+  /** Holds the stand-in for the user's home, if it has one. */
+  readonly user: string;
   readonly #base: string;
   readonly #mirror: Mirror;
+  readonly #homeMirror: Mirror | undefined;
   #retention = RETAIN_NOTHING;
   /** Where other owners' retained paths wait. */
   readonly #shelves = new Map<string, string>();
@@ -46,14 +54,21 @@ export class Workspace {
   #hastyRestores = 0;
   #mayHaveLeaked = false;
 
-  constructor(readonly snapshot: Snapshot, readonly directory: string, sharing: Sharing, signal?: AbortSignal) {
+  constructor(readonly snapshot: Snapshot, readonly directory: string, readonly options: WorkspaceOptions) {
     this.#base = join(directory, placeOfCopy(snapshot));
     this.root = join(this.#base, snapshot.rootPath);
     this.temporary = join(directory, "tmp");
     this.scratch = join(directory, "scratch");
-    for (const path of [dirname(this.#base), this.scratch]) Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
-    const installed = new InstalledLayer(snapshot, this.#base, sharing, join(directory, "laid"), this.relocate);
-    this.#mirror = new Mirror(snapshot, this.#base, installed, join(directory, "restored"), signal);
+    this.user = join(directory, "user");
+    Deno.mkdirSync(this.scratch, { recursive: true, mode: 0o700 });
+    const mirror = (contents: Mirror["snapshot"], base: string, name: string, copies: boolean) => {
+      const laying = { ...options, copies, relocate: this.relocate };
+      const installed = new InstalledLayer(contents.tree, base, join(directory, `${name}-laid`), laying);
+      return new Mirror(contents, base, installed, join(directory, `${name}-restored`), options.signal);
+    };
+    this.#mirror = mirror(snapshot, this.#base, "project", options.copies);
+    this.#homeMirror = options.home &&
+      mirror({ tree: options.home.tree, pack: snapshot.pack, environments: [] }, this.user, "home", true);
   }
 
   /** This workspace's own version of an absolute path in the checkout, if it has one. */
@@ -66,9 +81,11 @@ export class Workspace {
 
   /** Undoes whatever the last role did, but for what `retention`'s owner keeps. */
   async restore(retention: Retention): Promise<void> {
-    const before = this.#mirror.strayCount;
+    const strays = () => this.#mirror.strayCount + (this.#homeMirror?.strayCount ?? 0);
+    const before = strays();
     await this.#restore(retention);
-    const isClean = this.#mirror.strayCount === before;
+    await this.#homeMirror?.restore(new Spared());
+    const isClean = strays() === before;
     this.#cleanRestores = isClean ? this.#cleanRestores + 1 : 0;
     if (!isClean && this.#hastyRestores > 0) {
       this.#mayHaveLeaked = true;
@@ -111,6 +128,8 @@ export class Workspace {
   async #restore(retention: Retention): Promise<void> {
     for (const path of this.#created.splice(0)) await removeTree(join(this.root, path));
     await emptyDirectory(this.temporary);
+    // A command may have removed more than the copy.
+    for (const path of [dirname(this.#base), this.scratch]) if (!inspect(path)) Deno.mkdirSync(path, { mode: 0o700 });
     if (retention.owner === this.#retention.owner && !this.#mustDiscard) {
       return await this.#mirror.restore(this.#sparing(retention.paths));
     }

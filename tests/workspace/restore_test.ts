@@ -4,6 +4,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import fc from "npm:fast-check@4.11.0";
 import { resolveEdits } from "../../src/workspace/edits.ts";
+import { linkAll } from "../../src/workspace/files.ts";
 import { takeSnapshot } from "../../src/workspace/take_snapshot.ts";
 import { RETAIN_NOTHING, Workspace } from "../../src/workspace/workspace.ts";
 import { breakState, CHECK_STATE, sh, swap } from "../support/campaigns.ts";
@@ -15,11 +16,15 @@ const snapshotOf = (project, policy = {}, more = {}) =>
     root: project.root,
     policy: { includes: [], excludes: [], follow: [], ...policy },
     scratch: Deno.makeTempDirSync({ dir: project.scratch }),
+    link: linkAll,
     ...more,
   });
 
 async function workspaceOf(project, snapshot) {
-  const workspace = new Workspace(snapshot, Deno.makeTempDirSync({ dir: project.scratch }), "link");
+  const workspace = new Workspace(snapshot, Deno.makeTempDirSync({ dir: project.scratch }), {
+    copies: false,
+    link: linkAll,
+  });
   await workspace.restore(RETAIN_NOTHING);
   return workspace;
 }

@@ -1,8 +1,8 @@
 import { join, resolve } from "node:path";
 import { exists } from "../../file_info.ts";
+import { isInside } from "../../paths.ts";
 import { childPath } from "../../workspace/entry.ts";
 import { SourcePolicy } from "../../workspace/policy.ts";
-import { isInside } from "../../workspace/surroundings.ts";
 
 /** The files that a run would copy, and the links that it would refuse since they leave `top`. */
 export function survey(root: string, top: string): { files: string[]; escapes: string[] } {

@@ -35,6 +35,7 @@ async function execute(context: CommandContext): Promise<number> {
   const result = await tryFault(campaign, await faultOf(context), {
     save: flags.save,
     fresh: flags.fresh,
+    unconfined: flags.unconfined,
     temporaryDirectory,
     signal,
     onProgress(event) {

@@ -11,6 +11,7 @@ import {
 } from "../case_evidence.ts";
 import { type Claim, detectionOf, isBuildRejection } from "../expectation.ts";
 import type { TestResult } from "../suite_evidence.ts";
+import { deniedBaseline, deniedCandidate, failedBaselineAdvice } from "./barrier.ts";
 import { baselineFailure, missingTests } from "./baseline.ts";
 import {
   crashMismatch,
@@ -44,15 +45,13 @@ export function distrusted(errors: string[]): Judgement {
 export function judge(evidence: CaseEvidence): Judgement {
   const { claim, baseline, candidate, repeats = [] } = evidence;
   const errors = trustErrors(evidence);
-  if (errors.length > 0) return distrusted(errors);
+  const barred = deniedBaseline(baseline) ?? [];
+  if (errors.length > 0) return distrusted([barred, errors].flat());
 
   if (!baseline || allStages(evidence).some((stage) => stage.cutShort === "cancelled")) return STOPPED;
   const failure = baselineFailure(baseline, claim);
   if (failure) {
-    return as("not-run", {
-      reason: failure,
-      advice: "Make the tests pass on unchanged source; until then no fault can be judged.",
-    });
+    return as("not-run", { reason: [barred, failure].flat().join("\n"), advice: failedBaselineAdvice(baseline) });
   }
 
   if (evidence.invalid) {
@@ -90,6 +89,8 @@ function judgeCandidate(evidence: CaseEvidence, baseline: RoleEvidence, candidat
   if (catcher) {
     return caught(claim, `${catcher.id} failed${catcher.failure?.message ? `: ${errorText(catcher.failure)}` : "."}`);
   }
+  const denied = deniedCandidate(candidate);
+  if (denied) return as("wrong-failure", denied);
   const greedy = [build, test].find((stage) => stage?.cutShort === "memory");
   if (greedy) {
     return as("wrong-failure", {
@@ -200,7 +201,12 @@ function mismatchOf(
 /** The first test that fails on a generated fault and passed on unchanged source. */
 export function catchingTest(baseline: RoleEvidence, candidate: RoleEvidence): TestResult | undefined {
   const passing = executedIds(baseline.test);
-  return failedTests(candidate.test).find(({ id, failure }) => failure?.kind !== "timeout" && passing.has(id));
+  return failedTests(candidate.test).find((test) => passing.has(test.id) && isTelling(test));
+}
+
+/** A hang shows nothing, and nor does a failure that the barrier may have caused. */
+export function isTelling({ failure }: TestResult): boolean {
+  return failure?.kind !== "timeout" && !failure?.denied;
 }
 
 function hangOf(candidate: RoleEvidence, claim: Claim, baseline: RoleEvidence): string | undefined {

@@ -1,0 +1,15 @@
+// What the engine and the barrier's entry tell each other.
+import type { Rules } from "./rules.ts";
+
+/** The entry's first argument, as JSON. The program and its arguments follow. */
+export interface Handover {
+  rules: Rules;
+  cwd: string;
+  /** A file that gets `STARTED` once the command is behind the barrier, or else why it is not. */
+  receipt: string;
+}
+
+export const STARTED = "started";
+
+/** Each of the command's variables comes under this prefix, so that none of them is taken for the entry's own. */
+export const PASSED_ON = "HENI_PASSED_";

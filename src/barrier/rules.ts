@@ -1,0 +1,24 @@
+import { isInside } from "../paths.ts";
+
+/** Whether something is allowed below each of some real paths, `/` among them. The nearest one above a file decides. */
+export type Subtrees = Record<string, boolean>;
+
+/** What a command and all that it starts may do to files. */
+export interface Rules {
+  write: Subtrees;
+  /** The contents of files. Directories can always be listed. */
+  read: Subtrees;
+}
+
+export function subtrees(allowed: boolean, paths: Iterable<string>): Subtrees {
+  return Object.fromEntries([...paths].map((path) => [path, allowed]));
+}
+
+/** Each subtree comes after those that hold it. */
+export function outermostFirst(rules: Subtrees): [path: string, allowed: boolean][] {
+  return Object.entries(rules).sort(([a], [b]) => a.length - b.length);
+}
+
+export function permits(rules: Subtrees, path: string): boolean {
+  return outermostFirst(rules).findLast(([subtree]) => isInside(path, subtree))![1];
+}

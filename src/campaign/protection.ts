@@ -1,0 +1,193 @@
+// Keeps commands from the user's files: what a workspace may merely link to, and the rules that make that safe.
+import { join } from "node:path";
+import { barrierFlaw } from "../barrier/proof.ts";
+import { type Rules, subtrees } from "../barrier/rules.ts";
+import { isInside } from "../paths.ts";
+import type { Supervisor } from "../process/supervisor.ts";
+import { messageOf, Refusal } from "../refusal.ts";
+import { Home } from "../workspace/home.ts";
+import type { Snapshot } from "../workspace/snapshot.ts";
+import { Workspace } from "../workspace/workspace.ts";
+
+/** Where ordinary programs write, and nobody keeps files. */
+const DEVICES = ["null", "zero", "full", "random", "urandom", "tty", "ptmx", "pts", "shm"].map((name) =>
+  `/dev/${name}`
+);
+
+export interface ProtectionOptions {
+  /** Whether any of the work is a generated fault. */
+  hasGenerated: boolean;
+  unconfined?: boolean;
+  writable: string[];
+  environment: Record<string, string>;
+  signal?: AbortSignal;
+}
+
+/** The terms under which one workspace was made. */
+interface Terms {
+  edition: number;
+  /** For a generated fault, and for one that the user wrote. */
+  confined?: Rules;
+  trusted?: Rules;
+}
+
+export class Protection {
+  /** Rises whenever something that was linked to is copied instead. Workspaces of an earlier one are made again. */
+  edition = 0;
+  /** Places that tests tried in vain to write, and passed all the same. */
+  readonly tolerated = new Set<string>();
+  readonly #terms = new WeakMap<Workspace, Terms>();
+  readonly #wanted = new Set<string>();
+  #linksPackages: boolean;
+  #hasBarrier = false;
+  #home: Home | undefined;
+  #copying: Promise<unknown> = Promise.resolve();
+
+  private constructor(
+    readonly snapshot: Snapshot,
+    readonly supervisor: Supervisor,
+    readonly options: ProtectionOptions,
+  ) {
+    this.#linksPackages = snapshot.installations.size + snapshot.environments.length > 0;
+  }
+
+  /** Refuses generated faults where the barrier cannot be proven. `proof` may have been begun already. */
+  static async open(
+    snapshot: Snapshot,
+    supervisor: Supervisor,
+    options: ProtectionOptions,
+    proof?: Promise<string | undefined>,
+  ): Promise<Protection> {
+    const protection = new Protection(snapshot, supervisor, options);
+    if (!options.hasGenerated && !protection.#hasLinks) return protection;
+    const [flaw] = await Promise.all([proof ?? barrierFlaw(supervisor), protection.#surveyHome()]);
+    if (flaw && options.hasGenerated && !options.unconfined) {
+      const needs = Deno.build.os === "linux" ? "Landlock, of Linux 5.13 or later" : "sandbox-exec";
+      throw new Refusal(
+        `A generated fault can delete whatever its tests can reach, and the write barrier that prevents this does not ` +
+          `work here (${flaw}). It needs ${needs}. On a machine whose files do not matter, give --unconfined.`,
+      );
+    }
+    protection.#hasBarrier = !flaw;
+    while (flaw && await protection.copyMore());
+    return protection;
+  }
+
+  get #hasLinks(): boolean {
+    return this.#linksPackages || this.snapshot.linkedData.size > 0;
+  }
+
+  /** For caches that all workspaces share. */
+  get caches(): string {
+    return join(this.supervisor.directory, "caches");
+  }
+
+  get #installed(): string[] {
+    const { installations, environments } = this.snapshot;
+    return [...installations, ...environments.map(({ source }) => Deno.realPathSync(source))];
+  }
+
+  /** The real paths of the project, its packages and its repository's own files. */
+  get #checkout(): string[] {
+    const { top, repository } = this.snapshot.surroundings;
+    return [top, ...this.#installed, ...repository ? [repository.gitDirectory, repository.commonDirectory] : []];
+  }
+
+  async #surveyHome(): Promise<void> {
+    const { hasGenerated, writable, environment } = this.options;
+    if (!hasGenerated) return;
+    const place = { root: this.snapshot.root, checkout: this.#checkout, spare: this.caches };
+    const question = { ...place, environment, writable, wanted: [...this.#wanted] };
+    this.#home = new Home(
+      await this.supervisor.watchdog.ask("surveyHome", question).catch((error) => {
+        throw new Refusal(messageOf(error));
+      }),
+    );
+  }
+
+  /** One that `standsAlone` links to nothing, so its commands need no rules. */
+  newWorkspace(directory: string, { standsAlone = false, signal = this.options.signal } = {}): Workspace {
+    Deno.mkdirSync(this.caches, { recursive: true });
+    const workspace = new Workspace(this.snapshot, directory, {
+      copies: standsAlone || !this.#linksPackages,
+      home: standsAlone ? undefined : this.#home,
+      link: (links) => this.supervisor.watchdog.ask("link", links),
+      signal,
+    });
+    this.#terms.set(workspace, {
+      edition: this.edition,
+      ...!standsAlone && this.#hasBarrier && this.#rules(directory),
+    });
+    return workspace;
+  }
+
+  #rules(directory: string): Omit<Terms, "edition"> {
+    const { surroundings: { top, repository }, linkedData } = this.snapshot;
+    const own = subtrees(true, [this.supervisor.directory]);
+    // A linked package that looks for the project beside itself finds the original. Refusing it that shows it up.
+    const shared = subtrees(true, [...this.#checkout.filter((path) => path !== top), ...linkedData.keys()]);
+    const read = { "/": true, ...this.#hasLinks && { ...shared, [top]: false, ...own } };
+    const barred = subtrees(false, this.#checkout);
+    const trusted = this.#hasLinks
+      ? { read, write: { "/": true, ...barred, [repository?.top ?? top]: false, ...own } }
+      : undefined;
+    const writable = subtrees(true, [...DEVICES, ...this.#home?.survey.writable ?? [], this.caches, directory]);
+    return {
+      trusted,
+      confined: this.options.unconfined ? trusted : { read, write: { "/": false, ...writable, ...barred } },
+    };
+  }
+
+  rulesFor(workspace: Workspace, confined: boolean): Rules | undefined {
+    return this.#terms.get(workspace)![confined ? "confined" : "trusted"];
+  }
+
+  isOutdated(workspace: Workspace): boolean {
+    return this.#terms.get(workspace)!.edition !== this.edition;
+  }
+
+  /** Whether `writable` may name a real path. */
+  mayBeWritable(path: string): boolean {
+    return this.#checkout.every((each) => !isInside(path, each) && !isInside(each, path));
+  }
+
+  isCheckouts(path: string): boolean {
+    return this.#checkout.some((each) => isInside(path, each));
+  }
+
+  /**
+   * Copies the next thing that is linked to: the data that holds the real path `needed`, else the packages, else all
+   * the data. Gives its name, or `undefined` if nothing is left.
+   */
+  copyMore(needed = ""): Promise<string | undefined> {
+    const { edition, snapshot: { linkedData } } = this;
+    return this.#inTurn(async () => {
+      // Another worker has met the same need.
+      if (edition !== this.edition) return "";
+      const holder = linkedData.keys().find((path) => isInside(needed, path));
+      if (!this.#hasLinks) return undefined;
+      const data = holder ? [holder] : this.#linksPackages ? [] : [...linkedData.keys()];
+      for (const path of data) await linkedData.get(path)!().then(() => linkedData.delete(path));
+      if (data.length === 0) this.#linksPackages = false;
+      this.edition++;
+      return data.length > 0 ? "its large git-ignored data" : "its installed packages";
+    });
+  }
+
+  /** Gives later homes a copy of these paths of the user's, in place of a link. */
+  copyIntoHome(paths: string[]): Promise<void> {
+    return this.#inTurn(async () => {
+      const before = JSON.stringify(this.#home!.survey);
+      const fresh = paths.filter((path) => !this.#wanted.has(path));
+      for (const path of fresh) this.#wanted.add(path);
+      if (fresh.length > 0) await this.#surveyHome();
+      if (JSON.stringify(this.#home!.survey) !== before) this.edition++;
+    });
+  }
+
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#copying.then(work);
+    this.#copying = result.catch(() => {});
+    return result;
+  }
+}
