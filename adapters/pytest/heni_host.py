@@ -84,20 +84,22 @@ def reply_to(request, status, mark):
 def has_company():
     """Whether a run left a process in this group, which ends only with the host. Where that is unknown, it may have."""
     try:
-        return sum(group == str(os.getpgrp()) and not state.startswith("Z") for group, state in processes()) != 1
+        members = {int(pid) for pid, group, state in processes() if int(group) == os.getpgrp() and state[0] != "Z"}
+        # Behind the write barrier the group's leader is the host's parent.
+        return os.getpid() not in members or not members <= {os.getpid(), os.getpgrp()}
     except Exception:
         return True
 
 
 def processes():
-    """The group and the state of each. Slim Linux images have no `ps`."""
+    """The ID, the group and the state of each. Slim Linux images have no `ps`."""
     if sys.platform != "linux":
         import subprocess
 
-        listing = subprocess.check_output(["/bin/ps", "-A", "-o", "pgid=,stat="], start_new_session=True)
+        listing = subprocess.check_output(["/bin/ps", "-A", "-o", "pid=,pgid=,stat="], start_new_session=True)
         yield from (line.split() for line in listing.decode().splitlines())
         return
     for pid in filter(str.isdigit, os.listdir("/proc")):
         with contextlib.suppress(OSError), open("/proc/%s/stat" % pid, "rb") as file:
             state, _, group = file.read().rpartition(b")")[2].decode().split()[:3]
-            yield group, state
+            yield pid, group, state

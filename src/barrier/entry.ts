@@ -1,31 +1,60 @@
-// A process that puts itself behind the barrier and then becomes the command, so that nothing else is confined.
+// A process that puts one thread behind the barrier and starts a command from it, so that nothing else is confined. It
+// stays as the command's parent, since only an ancestor may look at its calls, and then ends as the command did.
 import { messageOf } from "../refusal.ts";
+import { answerCall, interceptAttributeCalls, refuseTruncate } from "./attributes.ts";
 import { type Handover, PASSED_ON, STARTED } from "./handover.ts";
-import { restrict } from "./landlock.ts";
-import { addressOf, checked, cString, libc } from "./libc.ts";
+import { landlockVersion, restrict } from "./landlock.ts";
+import { libc } from "./libc.ts";
+import { setMark } from "./mark.ts";
 
-const SIGPIPE = 13;
+const [SET_DUMPABLE, SET_CHILD_SUBREAPER, PIDFD_OPEN] = [4, 36, 434n];
+const [POLLIN, WNOHANG, SIG_DFL, SIG_IGN, SIGCHLD] = [1, 1, 0n, 1n, 17];
+/** How long an orphan may wait to be reaped. */
+const POLL_MS = 25;
 
-const [handover, ...command] = Deno.args;
-const { rules, cwd, receipt }: Handover = JSON.parse(handover);
+const [handover, program, ...args] = Deno.args;
+const { rules, cwd, mark, receipt }: Handover = JSON.parse(handover);
 const note = Deno.openSync(receipt, { write: true, create: true });
-const tell = (text: string) => {
-  note.seekSync(0, Deno.SeekMode.Start);
-  note.writeSync(new TextEncoder().encode(text));
-};
-const cList = (texts: string[]) => BigUint64Array.from([...texts.map((text) => addressOf(cString(text))), 0n]);
+const tell = (text: string) => note.writeSync(new TextEncoder().encode(text));
+
+function start(): { pid: number; listener: number } {
+  const variables = Object.entries(Deno.env.toObject()).filter(([name]) => name.startsWith(PASSED_ON));
+  const env = Object.fromEntries(variables.map(([name, value]) => [name.slice(PASSED_ON.length), value]));
+  const version = landlockVersion();
+  restrict(rules, version);
+  const listener = rules.guardsAttributes ? interceptAttributeCalls() : -1;
+  if (listener < 0 && version < 3) refuseTruncate();
+  setMark(Deno.pid, mark);
+  libc.prctl(SET_CHILD_SUBREAPER, 1n, 0n, 0n, 0n);
+  const { pid } = new Deno.Command(program, { args, cwd, env, clearEnv: true }).spawn();
+  return { pid, listener };
+}
+
+/** Gives the command's status, as `waitpid` has it. */
+function serve(pid: number, listener: number): number {
+  // What is sent to the whole group is the command's to answer.
+  for (let signal = 1; signal < 32; signal++) if (signal !== SIGCHLD) libc.signal(signal, SIG_IGN);
+  const exit = Number(libc.syscall(PIDFD_OPEN, BigInt(pid), 0n, 0n, 0n));
+  for (const status = new Int32Array(1);;) {
+    const waiting = Int32Array.of(listener, POLLIN, exit, POLLIN);
+    libc.poll(waiting, 2n, POLL_MS);
+    if (waiting[1] >> 16 & POLLIN) answerCall(listener, rules.write);
+    for (let ended; (ended = libc.waitpid(-1, status, WNOHANG)) > 0;) if (ended === pid) return status[0];
+  }
+}
 
 try {
-  const variables = Object.entries(Deno.env.toObject()).filter(([name]) => name.startsWith(PASSED_ON))
-    .map(([name, value]) => `${name.slice(PASSED_ON.length)}=${value}`);
-  Deno.env.set("PATH", Deno.env.get(`${PASSED_ON}PATH`) ?? "");
-  Deno.chdir(cwd);
-  // Deno ignores this signal, and the command would inherit that.
-  libc.signal(SIGPIPE, null);
-  restrict(rules);
+  const { pid, listener } = start();
   tell(STARTED);
-  checked(`${command[0]} could not be started`, libc.execvpe(cString(command[0]), cList(command), cList(variables)));
+  const status = serve(pid, listener);
+  const signal = status & 0x7f;
+  if (signal) {
+    libc.prctl(SET_DUMPABLE, 0n, 0n, 0n, 0n);
+    libc.signal(signal, SIG_DFL);
+    libc.raise(signal);
+  }
+  libc._exit(status >> 8);
 } catch (error) {
   tell(messageOf(error));
-  Deno.exit(1);
+  libc._exit(1);
 }

@@ -5,6 +5,8 @@ import type { Rules } from "./rules.ts";
 export interface Handover {
   rules: Rules;
   cwd: string;
+  /** By which what the command detaches is found. */
+  mark: number;
   /** A file that gets `STARTED` once the command is behind the barrier, or else why it is not. */
   receipt: string;
 }

@@ -1,13 +1,12 @@
-// Binds this thread, and whatever it starts or becomes, to rules. See landlock(7).
+// Binds this thread, and whatever it starts, to rules. See landlock(7).
 import { inspect } from "../file_info.ts";
 import { isInside } from "../paths.ts";
-import { addressOf, checked, cString, libc } from "./libc.ts";
+import { addressOf, checked, cString, libc, O_PATH } from "./libc.ts";
 import type { Rules, Subtrees } from "./rules.ts";
 
 const [CREATE_RULESET, ADD_RULE, RESTRICT_SELF] = [444n, 445n, 446n];
 const [ASK_VERSION, PATH_BENEATH] = [1n, 1n];
-const [SET_SECCOMP, SET_NO_NEW_PRIVS] = [22, 38];
-const O_PATH = 0o10000000;
+const SET_NO_NEW_PRIVS = 38;
 
 const [WRITE_FILE, READ_FILE, REFER, TRUNCATE] = [1n << 1n, 1n << 2n, 1n << 13n, 1n << 14n];
 /** Removing a file or a directory, and making each kind of entry. */
@@ -19,7 +18,7 @@ export function landlockVersion(): number {
   return checked("Landlock is not available", libc.syscall(CREATE_RULESET, 0n, 0n, ASK_VERSION, 0n));
 }
 
-export function restrict(rules: Rules, version = landlockVersion()): void {
+export function restrict(rules: Rules, version: number): void {
   const write = WRITE_FILE | CHANGE_DIRECTORY | (version >= 2 ? REFER : 0n) | (version >= 3 ? TRUNCATE : 0n);
   const handled = addressOf(BigUint64Array.of(write | READ_FILE));
   const ruleset = BigInt(checked("landlock_create_ruleset", libc.syscall(CREATE_RULESET, handled, 8n, 0n, 0n)));
@@ -36,7 +35,6 @@ export function restrict(rules: Rules, version = landlockVersion()): void {
   }
   checked("prctl", libc.prctl(SET_NO_NEW_PRIVS, 1n, 0n, 0n, 0n));
   checked("landlock_restrict_self", libc.syscall(RESTRICT_SELF, ruleset, 0n, 0n, 0n));
-  if (version < 3) refuseTruncate();
 }
 
 interface Grant {
@@ -69,23 +67,4 @@ function unlessForbidden<T>(look: () => T[]): T[] {
     if (error instanceof Deno.errors.PermissionDenied) return [];
     throw error;
   }
-}
-
-/** Before Linux 6.2 Landlock lets truncate(2) empty any file, so a seccomp filter refuses that call everywhere. */
-function refuseTruncate(): void {
-  const [architecture, truncate] = Deno.build.arch === "x86_64" ? [0xc000003en, 76n] : [0xc00000b7n, 45n];
-  const load = (offset: bigint) => 0x20n | offset << 32n;
-  const skipUnless = (value: bigint, count: bigint) => 0x15n | count << 24n | value << 32n;
-  const answer = (action: bigint) => 0x06n | action << 32n;
-  const [REFUSE, ALLOW, FILTER_MODE] = [0x5000dn, 0x7fff0000n, 2n];
-  const filter = BigUint64Array.of(
-    load(4n),
-    skipUnless(architecture, 3n),
-    load(0n),
-    skipUnless(truncate, 1n),
-    answer(REFUSE),
-    answer(ALLOW),
-  );
-  const program = addressOf(BigUint64Array.of(BigInt(filter.length), addressOf(filter)));
-  checked("seccomp", libc.prctl(SET_SECCOMP, FILTER_MODE, program, 0n, 0n));
 }

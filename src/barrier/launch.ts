@@ -3,12 +3,12 @@ import { inspect } from "../file_info.ts";
 import { HELPER_ENVIRONMENT, helperArguments } from "../launch/own_files.ts";
 import type { GroupLaunch } from "../process/group.ts";
 import { type Handover, PASSED_ON, STARTED } from "./handover.ts";
-import type { Rules } from "./rules.ts";
 import { seatbeltArguments } from "./seatbelt.ts";
 
 /** The launch that runs `launch` under the rules. `receipt` is a path that nothing else uses. */
-export function behindBarrier(launch: GroupLaunch, rules: Rules, receipt: string): GroupLaunch {
+export function behindBarrier(launch: GroupLaunch, terms: Omit<Handover, "cwd">): GroupLaunch {
   const { program, cwd, environment } = launch;
+  const { rules, receipt } = terms;
   const command = [program, ...launch.arguments];
   if (Deno.build.os === "darwin") {
     const script = `[ -x "$(command -v "$1")" ] && printf ${STARTED} >"$0" && exec "$@"`;
@@ -17,7 +17,7 @@ export function behindBarrier(launch: GroupLaunch, rules: Rules, receipt: string
     return { ...launch, program: "/usr/bin/sandbox-exec", arguments: words };
   }
   const passed = Object.entries(environment).map(([name, value]) => [PASSED_ON + name, value]);
-  const handover: Handover = { rules, cwd, receipt };
+  const handover: Handover = { ...terms, cwd };
   return {
     ...launch,
     program: Deno.execPath(),

@@ -7,12 +7,19 @@ export const { symbols: libc } = Deno.dlopen("libc.so.6", {
   prlimit: { parameters: ["i32", "i32", "buffer", "buffer"], result: "i32" },
   open: { parameters: ["buffer", "i32"], result: "i32" },
   close: { parameters: ["i32"], result: "i32" },
-  signal: { parameters: ["i32", "pointer"], result: "pointer" },
-  execvpe: { parameters: ["buffer", "buffer", "buffer"], result: "i32" },
+  ioctl: { parameters: ["i32", "u64", "buffer"], result: "i32" },
+  poll: { parameters: ["buffer", "u64", "i32"], result: "i32" },
+  waitpid: { parameters: ["i32", "buffer", "i32"], result: "i32" },
+  signal: { parameters: ["i32", "i64"], result: "i64" },
+  raise: { parameters: ["i32"], result: "i32" },
+  _exit: { parameters: ["i32"], result: "void" },
   getpagesize: { parameters: [], result: "i32" },
   strerror: { parameters: ["i32"], result: "pointer" },
   __errno_location: { parameters: [], result: "pointer" },
 });
+
+/** Opens a path only to refer to it. */
+export const O_PATH = 0o10000000;
 
 const errno = new Deno.UnsafePointerView(libc.__errno_location()!);
 

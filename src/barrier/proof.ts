@@ -3,29 +3,41 @@ import { exists } from "../file_info.ts";
 import type { Supervisor } from "../process/supervisor.ts";
 import { messageOf } from "../refusal.ts";
 
-/** Tries, behind the barrier, a write that must work and two that must fail. Gives what went wrong, if anything. */
-export async function barrierFlaw(supervisor: Supervisor): Promise<string | undefined> {
+export interface Proof {
+  /** Why there is no barrier. */
+  flaw?: string;
+  /** Whether it also keeps a file's mode, owner and dates. */
+  guardsAttributes: boolean;
+}
+
+const MODE = 0o700;
+
+/** Tries, behind the barrier, changes that must work and changes that must fail. */
+export async function proveBarrier(supervisor: Supervisor): Promise<Proof> {
   const directory = join(supervisor.directory, "proof");
-  const [inside, kept] = ["inside", "kept"].map((name) => join(directory, name));
-  Deno.mkdirSync(inside, { recursive: true });
-  Deno.writeTextFileSync(kept, "kept");
+  const [inside, kept, made] = ["inside", "kept", "inside/new"].map((name) => join(directory, name));
+  const failed = (flaw: string) => ({ flaw, guardsAttributes: false });
   try {
+    Deno.mkdirSync(inside, { recursive: true });
+    Deno.writeTextFileSync(kept, "kept");
     const group = supervisor.start({
       program: "/bin/sh",
-      arguments: ["-c", "echo >kept; echo >new; echo >inside/new"],
+      arguments: ["-c", `echo >kept; echo >new; echo >inside/new; chmod ${MODE.toString(8)} kept inside/new`],
       cwd: directory,
-      environment: {},
-      rules: { write: { "/": false, [inside]: true }, read: { "/": true } },
+      environment: { PATH: `/usr/bin:/bin:${Deno.env.get("PATH")}` },
+      rules: { write: { "/": false, [inside]: true }, read: { "/": true }, guardsAttributes: true },
       onOutput() {},
     });
     await group.exited;
     await group.end();
     group.assertStarted();
   } catch (error) {
-    return messageOf(error);
+    return failed(messageOf(error));
   }
   if (Deno.readTextFileSync(kept) !== "kept" || exists(join(directory, "new"))) {
-    return "A write that must fail went through";
+    return failed("a write that must fail went through");
   }
-  return exists(join(inside, "new")) ? undefined : "A write that must work failed";
+  if (!exists(made)) return failed("a write that must work failed");
+  const hasMode = (path: string) => (Deno.statSync(path).mode! & 0o777) === MODE;
+  return { guardsAttributes: hasMode(made) && !hasMode(kept) };
 }

@@ -8,6 +8,8 @@ export interface Rules {
   write: Subtrees;
   /** The contents of files. Directories can always be listed. */
   read: Subtrees;
+  /** Whether `write` holds for modes, owners and dates too. Some systems do not let Heni see to that. */
+  guardsAttributes: boolean;
 }
 
 export function subtrees(allowed: boolean, paths: Iterable<string>): Subtrees {

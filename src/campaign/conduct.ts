@@ -37,7 +37,6 @@ export async function conduct(
   const workers = Math.max(1, Math.min(context.workers, selection.length));
   const recorder = new Recorder(context, output, { ...facts, workers }, selection);
   notices.forEach((message) => context.notice(message));
-  if (work.hasGenerated && options.unconfined) context.notice("Generated faults run with no write barrier.");
 
   const distrust = (what: string) => (error: unknown) => recorder.distrust(`${what}: ${messageOf(error)}`, []);
   const crew = new Crew(context, workers, recorder);

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { basename, join } from "node:path";
-import { barrierFlaw } from "../barrier/proof.ts";
+import { proveBarrier } from "../barrier/proof.ts";
 import { unlessStopped } from "../breathe.ts";
 import { isReadable } from "../file_info.ts";
 import type { Campaign } from "../manifest/load.ts";
@@ -109,7 +109,7 @@ export class RunContext implements AsyncDisposable {
         else isTidy = await unlessStopped(directory.remove(), signal);
       });
       cleanup.defer(() => supervisor.endAll());
-      const proof = hasGenerated ? barrierFlaw(supervisor) : undefined;
+      const proof = hasGenerated ? proveBarrier(supervisor) : undefined;
       cleanup.defer(async () => void await proof);
       const snapshot = cleanup.use(
         await takeSnapshot({

@@ -58,7 +58,7 @@ export function environmentIn(
 
 /** Sends to the workspace what a generated fault's commands would write in the user's home or the system's /tmp. */
 function privatePlaces(workspace: Workspace, inherited: Record<string, string>): Record<string, string> {
-  const { user, temporary, scratch, options: { home } } = workspace;
+  const { user, temporary, options: { home } } = workspace;
   const variables = home!.variables(user, inherited);
   const withProperties = (name: string, properties: Record<string, string>) => {
     const flags = Object.entries(properties).map(([key, path]) => `-D${key}=${/\s/.test(path) ? `"${path}"` : path}`);
@@ -72,6 +72,6 @@ function privatePlaces(workspace: Workspace, inherited: Record<string, string>):
     // Java reads neither HOME nor TMPDIR.
     ...withProperties("JAVA_TOOL_OPTIONS", { "user.home": variables.HOME, "java.io.tmpdir": temporary }),
     // The user's own daemon would run the tests outside the barrier.
-    ...withProperties("GRADLE_OPTS", { "org.gradle.daemon.registry.base": join(scratch, "gradle") }),
+    ...withProperties("GRADLE_OPTS", { "org.gradle.daemon.registry.base": join(temporary, "gradle") }),
   };
 }

@@ -1,6 +1,6 @@
 // Keeps commands from the user's files: what a workspace may merely link to, and the rules that make that safe.
 import { join } from "node:path";
-import { barrierFlaw } from "../barrier/proof.ts";
+import { type Proof, proveBarrier } from "../barrier/proof.ts";
 import { type Rules, subtrees } from "../barrier/rules.ts";
 import { isInside } from "../paths.ts";
 import type { Supervisor } from "../process/supervisor.ts";
@@ -40,6 +40,7 @@ export class Protection {
   readonly #wanted = new Set<string>();
   #linksPackages: boolean;
   #hasBarrier = false;
+  #guardsAttributes = false;
   #home: Home | undefined;
   #copying: Promise<unknown> = Promise.resolve();
 
@@ -56,11 +57,14 @@ export class Protection {
     snapshot: Snapshot,
     supervisor: Supervisor,
     options: ProtectionOptions,
-    proof?: Promise<string | undefined>,
+    proof?: Promise<Proof>,
   ): Promise<Protection> {
     const protection = new Protection(snapshot, supervisor, options);
     if (!options.hasGenerated && !protection.#hasLinks) return protection;
-    const [flaw] = await Promise.all([proof ?? barrierFlaw(supervisor), protection.#surveyHome()]);
+    const [{ flaw, guardsAttributes }] = await Promise.all([
+      proof ?? proveBarrier(supervisor),
+      protection.#surveyHome(),
+    ]);
     if (flaw && options.hasGenerated && !options.unconfined) {
       const needs = Deno.build.os === "linux" ? "Landlock, of Linux 5.13 or later" : "sandbox-exec";
       throw new Refusal(
@@ -68,7 +72,14 @@ export class Protection {
           `work here (${flaw}). It needs ${needs}. On a machine whose files do not matter, give --unconfined.`,
       );
     }
-    protection.#hasBarrier = !flaw;
+    [protection.#hasBarrier, protection.#guardsAttributes] = [!flaw, guardsAttributes];
+    if (options.hasGenerated && (options.unconfined || !guardsAttributes)) {
+      snapshot.notices.push(
+        options.unconfined
+          ? "Generated faults run with no write barrier."
+          : "On this system the write barrier keeps the contents of files, but not their modes, owners and dates.",
+      );
+    }
     while (flaw && await protection.copyMore());
     return protection;
   }
@@ -127,14 +138,15 @@ export class Protection {
     // A linked package that looks for the project beside itself finds the original. Refusing it that shows it up.
     const shared = subtrees(true, [...this.#checkout.filter((path) => path !== top), ...linkedData.keys()]);
     const read = { "/": true, ...this.#hasLinks && { ...shared, [top]: false, ...own } };
+    const common = { read, guardsAttributes: this.#guardsAttributes };
     const barred = subtrees(false, this.#checkout);
     const trusted = this.#hasLinks
-      ? { read, write: { "/": true, ...barred, [repository?.top ?? top]: false, ...own } }
+      ? { ...common, write: { "/": true, ...barred, [repository?.top ?? top]: false, ...own } }
       : undefined;
     const writable = subtrees(true, [...DEVICES, ...this.#home?.survey.writable ?? [], this.caches, directory]);
     return {
       trusted,
-      confined: this.options.unconfined ? trusted : { read, write: { "/": false, ...writable, ...barred } },
+      confined: this.options.unconfined ? trusted : { ...common, write: { "/": false, ...writable, ...barred } },
     };
   }
 

@@ -89,6 +89,7 @@ export async function performRole(station: Station, spec: RoleSpec): Promise<Rol
       if (!signal.aborted) role.errors.push(temporaryError(error, worker.context.temporary));
       else role.test ??= cancelledStage(spec);
     }
+    await worker.endDetached().catch((error) => role.errors.push(messageOf(error)));
     if (options.fresh || role.errors.length > 0) {
       await worker.discardWorkspace().catch((error) =>
         role.errors.push(`Its workspace could not be removed: ${messageOf(error)}`)

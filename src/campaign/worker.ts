@@ -35,12 +35,21 @@ export class Worker {
     const { live } = this;
     this.live = undefined;
     await live?.host.end(this.context.signal);
+    await this.endDetached();
+  }
+
+  /** Ends what its commands left running behind the barrier. */
+  async endDetached(): Promise<void> {
+    const workspace = this.#workspace;
+    const { supervisor, protection } = this.context;
+    for (const confined of workspace ? [true, false] : []) {
+      await supervisor.endDetached(protection.rulesFor(workspace!, confined));
+    }
   }
 
   async discardWorkspace(): Promise<void> {
     const workspace = this.#workspace;
-    this.#workspace = undefined;
-    await this.endHost();
+    await this.endHost().finally(() => this.#workspace = undefined);
     await this.context.removeWorkspace(workspace);
   }
 }

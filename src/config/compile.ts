@@ -10,8 +10,20 @@ import type { CaseSpec, CommandSpec, Config, ResourceSpec, SuiteChoice } from ".
  */
 export function draftManifest(config: Config, directory: string): unknown {
   checkConfig(config);
-  const { test, build, select, resources, cases = [], sourceRoot, include, exclude, follow, workers, ...unknown } =
-    config;
+  const {
+    test,
+    build,
+    select,
+    resources,
+    cases = [],
+    sourceRoot,
+    include,
+    exclude,
+    follow,
+    writable,
+    workers,
+    ...unknown
+  } = config;
   const names = new Names();
   const defaults = names.suite(config);
   const root = resolve(directory, sourceRoot ?? ".");
@@ -39,6 +51,7 @@ export function draftManifest(config: Config, directory: string): unknown {
     schemaVersion: 1,
     sourceRoot,
     sourcePolicy: { includes: include, excludes: exclude, follow },
+    writable,
     commands: names.commands,
     resources: [...names.resources.values()],
     execution: { workers },

@@ -24,7 +24,9 @@ export class Supervisor {
     : undefined;
   #poll: ReturnType<typeof setInterval> | undefined;
   #ticks = 0;
-  #receipts = 0;
+  #starts = 0;
+  /** The marks of the commands that have ended behind the barrier, by their rules. */
+  readonly #ended = new WeakMap<Rules, number[]>();
   #measuring: Promise<void> | undefined;
 
   constructor(readonly directory: string, readonly watchdog: Watchdog) {}
@@ -35,16 +37,20 @@ export class Supervisor {
   }
 
   start({ rules, ...given }: SupervisedLaunch): Group {
-    const receipt = rules && join(this.directory, `receipt-${++this.#receipts}`);
-    const launch = rules ? behindBarrier(given, rules, receipt!) : given;
+    const number = ++this.#starts;
+    const mark = this.watchdog.mark + number;
+    const receipt = rules && join(this.directory, `receipt-${number}`);
+    const hasEntry = rules !== undefined && Deno.build.os === "linux";
+    const launch = rules ? behindBarrier(given, { rules, mark, receipt: receipt! }) : given;
     const group = new Group(launch, { setsid: this.#setsidFor(launch), receipt }, () => {
       this.#groups.delete(group);
       this.watchdog.tell("forget", group.child.pid);
+      if (hasEntry) this.#ended.getOrInsert(rules, []).push(mark);
     });
     this.#launched.add(launch.program);
     this.#groups.add(group);
     this.#poll ??= setInterval(() => this.#tick(), MEMORY_POLL_MS);
-    this.watchdog.tell("watch", group.child.pid);
+    this.watchdog.tell("watch", { group: group.child.pid, mark, hasEntry });
     return group;
   }
 
@@ -76,6 +82,12 @@ export class Supervisor {
       for (const group of this.#groups) group.watcher?.failed(failure);
     }
     this.#measuring = undefined;
+  }
+
+  /** What a command detached behind the barrier cannot outlive the barrier's entry unharmed, so no later role may meet it. */
+  async endDetached(rules: Rules | undefined): Promise<void> {
+    const marks = rules && this.#ended.get(rules)?.splice(0);
+    if (marks?.length) await this.watchdog.ask("endDetached", marks);
   }
 
   /** Ends every command, and then whatever they detached. */

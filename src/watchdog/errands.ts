@@ -5,7 +5,7 @@ import { exists } from "../file_info.ts";
 import { ancestors } from "../paths.ts";
 import { linkAll } from "../workspace/files.ts";
 import type { ProcessTable } from "./processes.ts";
-import { MARK_VARIABLE } from "./watchdog.ts";
+import { MARK_VARIABLE, MARKS_A_RUN } from "./watchdog.ts";
 
 const TERM_GRACE_MS = 200;
 const LONGEST_MS = 5000;
@@ -19,11 +19,12 @@ export interface Place {
   isUsers: boolean;
 }
 
-export function errandsFor(table: ProcessTable, mark: number) {
-  const groups = new Set<number>();
+export function errandsFor(table: ProcessTable, runMark: number) {
+  /** Whether each is led by the barrier's entry, whose memory is not the command's. */
+  const groups = new Map<number, boolean>();
   return {
-    watch(group: number): void {
-      groups.add(group);
+    watch({ group, mark, hasEntry }: { group: number; mark: number; hasEntry: boolean }): void {
+      groups.set(group, hasEntry);
       table.mark(group, mark);
     },
 
@@ -36,25 +37,21 @@ export function errandsFor(table: ProcessTable, mark: number) {
         throw new Error("the system does not list its processes");
       }
       const totals: Record<number, number> = {};
-      for (const { group, residentMb } of all) if (groups.has(group)) totals[group] = (totals[group] ?? 0) + residentMb;
+      for (const { pid, group, residentMb } of all) {
+        if (groups.has(group) && !groups.get(pid)) totals[group] = (totals[group] ?? 0) + residentMb;
+      }
       return totals;
     },
 
+    /** Ends what the commands with these marks have detached. */
+    endDetached: (marks: number[]): Promise<void> => end(() => table.marked((each) => marks.includes(each))),
+
     /** Ends every command of the run, and whatever left its group. */
-    async endProcesses(): Promise<void> {
-      const asked = new Set<number>();
-      for (const started = performance.now();; await new Promise((wake) => setTimeout(wake, 10))) {
-        const members = groups.size > 0 ? table.list().filter(({ group }) => groups.has(group)) : [];
-        const left = [...table.marked(mark, `${MARK_VARIABLE}=${mark}`), ...members.map(({ pid }) => pid)];
-        const elapsedMs = performance.now() - started;
-        const reached = left.filter((pid) =>
-          send(pid, elapsedMs > TERM_GRACE_MS ? "SIGKILL" : asked.has(pid) ? 0 : "SIGTERM")
-        );
-        if (reached.length === 0) return;
-        if (elapsedMs > LONGEST_MS) throw new Error(`The processes ${reached.join(", ")} do not end.`);
-        for (const pid of reached) asked.add(pid);
-      }
-    },
+    endProcesses: (): Promise<void> =>
+      end(() => [
+        ...table.marked((each) => each > runMark && each < runMark + MARKS_A_RUN, `${MARK_VARIABLE}=${runMark}`),
+        ...(groups.size > 0 ? table.list() : []).filter(({ group }) => groups.has(group)).map(({ pid }) => pid),
+      ]),
 
     link: linkAll,
 
@@ -77,6 +74,20 @@ export function errandsFor(table: ProcessTable, mark: number) {
 }
 
 export type Errands = ReturnType<typeof errandsFor>;
+
+/** With TERM and then KILL, until `find` finds no more. */
+async function end(find: () => number[]): Promise<void> {
+  const asked = new Set<number>();
+  for (const started = performance.now();; await new Promise((wake) => setTimeout(wake, 10))) {
+    const elapsedMs = performance.now() - started;
+    const left = find().filter((pid) =>
+      send(pid, elapsedMs > TERM_GRACE_MS ? "SIGKILL" : asked.has(pid) ? 0 : "SIGTERM")
+    );
+    if (left.length === 0) return;
+    if (elapsedMs > LONGEST_MS) throw new Error(`The processes ${left.join(", ")} do not end.`);
+    for (const pid of left) asked.add(pid);
+  }
+}
 
 /** Whether the process was there, and the user's. */
 function send(pid: number, signal: Deno.Signal | 0): boolean {

@@ -11,19 +11,17 @@ export interface ProcessTable {
   list(): RunningProcess[];
   /** Gives a command, and all that it goes on to start, a mark that a new environment does not remove. */
   mark(pid: number, mark: number): void;
-  /** The processes that have the mark, or the variable. */
-  marked(mark: number, variable: string): number[];
+  /** The processes whose mark is wanted, or that have the variable. */
+  marked(isWanted: (mark: number) => boolean, variable?: string): number[];
 }
 
 export async function processTable(): Promise<ProcessTable> {
   return Deno.build.os === "linux" ? await linuxTable() : MAC_TABLE;
 }
 
-/** A limit that Linux still stores and hands down, but no longer enforces. */
-const RLIMIT_LOCKS = 10;
-
 async function linuxTable(): Promise<ProcessTable> {
   const { libc } = await import("../barrier/libc.ts");
+  const { markOf, setMark } = await import("../barrier/mark.ts");
   const pageMb = libc.getpagesize() / 2 ** 20;
   const engine = Deno.ppid;
   const textOf = (pid: number, name: string) => {
@@ -36,26 +34,21 @@ async function linuxTable(): Promise<ProcessTable> {
   };
   /** The fields after the program's name, which may hold anything. */
   const statusOf = (pid: number) => textOf(pid, "stat").replace(/^.*\) /s, "").split(" ");
-  const limitsOf = (pid: number) => {
-    const limits = new BigUint64Array(2);
-    libc.prlimit(pid, RLIMIT_LOCKS, null, limits);
-    return limits;
-  };
+  const pids = () => [...Deno.readDirSync("/proc")].map(({ name }) => Number(name)).filter(Boolean);
+  const isAlive = ([state]: string[]) => /^[^ZX]/.test(state);
   const list = () =>
-    [...Deno.readDirSync("/proc")].map(({ name }) => Number(name)).filter(Boolean).flatMap((pid) => {
+    pids().flatMap((pid) => {
       const status = statusOf(pid);
-      return /^[^ZX]/.test(status[0]) ? { pid, group: Number(status[2]), residentMb: Number(status[21]) * pageMb } : [];
+      return isAlive(status) ? { pid, group: Number(status[2]), residentMb: Number(status[21]) * pageMb } : [];
     });
   return {
     list,
-    mark(pid, mark) {
-      if (Number(statusOf(pid)[1]) === engine) {
-        libc.prlimit(pid, RLIMIT_LOCKS, limitsOf(pid).with(0, BigInt(mark)), null);
-      }
-    },
-    marked: (mark, variable) =>
-      list().map(({ pid }) => pid)
-        .filter((pid) => limitsOf(pid)[0] === BigInt(mark) || textOf(pid, "environ").includes(variable)),
+    mark: (pid, mark) => void (Number(statusOf(pid)[1]) === engine && setMark(pid, mark)),
+    marked: (isWanted, variable) =>
+      pids().filter((pid) =>
+        (isWanted(markOf(pid)) || (variable && textOf(pid, "environ").includes(variable))) &&
+        isAlive(statusOf(pid))
+      ),
   };
 }
 
@@ -76,5 +69,5 @@ const MAC_TABLE: ProcessTable = {
     }),
   mark() {},
   marked: (_, variable) =>
-    rowsOf("-E", "-o", "command=").filter(({ rest }) => rest.includes(variable)).map(({ pid }) => pid),
+    variable ? rowsOf("-E", "-o", "command=").filter(({ rest }) => rest.includes(variable)).map(({ pid }) => pid) : [],
 };

@@ -5,6 +5,9 @@ import type { Errands } from "./errands.ts";
 /** Every command has this variable, by which what it detached is found again. */
 export const MARK_VARIABLE = "HENI_PROCESS_MARK";
 
+/** Each command's mark is the run's plus its number. */
+export const MARKS_A_RUN = 10 ** 8;
+
 export interface Request {
   /** Absent if no reply is wanted. */
   id?: number;
@@ -31,8 +34,8 @@ export async function* linesOf(stream: ReadableStream<Uint8Array>): AsyncGenerat
 }
 
 export class Watchdog {
-  /** Of 15 digits, so that none is the start of another. */
-  readonly mark = 10 ** 14 + Math.floor(Math.random() * 8 * 10 ** 14);
+  /** Of 16 digits, so that none is the start of another. */
+  readonly mark = 10 ** 15 + Math.floor(Math.random() * 8 * 10 ** 15);
   readonly #child: Deno.ChildProcess;
   readonly #requests: WritableStreamDefaultWriter<Uint8Array>;
   readonly #waiting = new Map<number, (reply: Reply) => void>();
@@ -72,8 +75,8 @@ export class Watchdog {
     return this.#requests.write(new TextEncoder().encode(JSON.stringify(request) + "\n")).catch(() => {});
   }
 
-  tell(errand: "watch" | "forget", group: number): void {
-    this.#send({ errand, input: group });
+  tell<Name extends "watch" | "forget">(errand: Name, ...[input]: Parameters<Errands[Name]>): void {
+    this.#send({ errand, input });
   }
 
   async ask<Name extends keyof Errands>(

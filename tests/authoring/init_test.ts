@@ -170,6 +170,7 @@ export default fault("off-by-one", {
   edits: [replace("src/limit.js", "size < limit", "size <= limit")],
   expect: failsTests(testId("test/limit.test.js", "refuses when full")),
   select: "expected",
+  confined: true,
 });
 `,
   );

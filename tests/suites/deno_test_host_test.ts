@@ -15,7 +15,7 @@ const LEAKS = {
 };
 
 scenario("deno test: state that one fault leaves in a warm host decides no other's verdict", async (project) => {
-  const processes = join(project.scratch, "processes");
+  const processes = join(project.outside, "processes");
   project.write({
     "cache.js": "export const cache = [];",
     "source.js": 'import { cache } from "./cache.js";\n// nothing\n',

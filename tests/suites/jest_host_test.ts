@@ -30,7 +30,7 @@ const LEAKS = {
 
 for (const set of ["current", "oldest"] as const) {
   scenario(`jest (${set}): state that one fault leaves in a warm host decides no other's verdict`, async (project) => {
-    const processes = join(project.scratch, "processes");
+    const processes = join(project.outside, "processes");
     const faults = Object.entries(LEAKS).flatMap(([name, [leak]]): Fault[] => [
       { id: name, old: "// nothing", text: leak, test: "a.test.js/loads", verdict: "survived" },
       { id: `after-${name}`, old: "nothing", text: name, test: "a.test.js/clean", verdict: "survived" },

@@ -39,7 +39,7 @@ const NODE_TEST_LEAKS: Leaks = {
 
 /** A project whose source runs whatever replaces its remark. It gives the count of processes that ran its tests. */
 function writeProject(project: Project, type: string, header: string, leaks: Leaks): () => number {
-  const processes = join(project.scratch, "processes");
+  const processes = join(project.outside, "processes");
   const isEsm = type === "module";
   const prelude = isEsm
     ? `import { createRequire } from "node:module"; const require = createRequire(import.meta.url);`

@@ -32,7 +32,7 @@ const LEFTOVERS: [name: string, leave: string, seen: string][] = [
 
 for (const [set, needs] of [["current", CURRENT], ["oldest", OLDEST]] as const) {
   scenario(`vitest (${set}): what one fault leaves in a live worker never decides another`, async (project) => {
-    const log = join(project.scratch, "processes");
+    const log = join(project.outside, "processes");
     const imports =
       'import { expect, test, vi } from "vitest";\nimport { esm } from "esm";\nimport { cjs } from "cjs";';
     project.frameworks(set).write({

@@ -24,7 +24,7 @@ export async function runHere(project, options = {}) {
 
 /** A file outside the project that commands append lines to. */
 export function eventLog(project, name = "events") {
-  const path = join(project.scratch, name);
+  const path = join(project.outside, name);
   Deno.writeTextFileSync(path, "");
   return {
     path,

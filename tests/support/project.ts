@@ -20,6 +20,8 @@ export class Project {
   /** Holds the project, and whatever a test wants outside the source root. */
   readonly scratch = fs.realpathSync(Deno.makeTempDirSync({ prefix: "scratch-" }));
   readonly root = join(this.scratch, "café project");
+  /** A folder beside the project, for what its tests write outside it. */
+  readonly outside = join(this.scratch, "outside");
   #runs = 0;
 
   /** A file that starts with `#!` is made executable. */
@@ -96,7 +98,7 @@ export function scenario(name: string, body: (project: Project) => void | Promis
     ignore: missing.length > 0,
     async fn() {
       const project = new Project();
-      fs.mkdirSync(project.root);
+      for (const folder of [project.root, project.outside]) fs.mkdirSync(folder);
       try {
         await body(project);
       } finally {

@@ -115,7 +115,7 @@ for (const [suite, opening] of Object.entries(OPENINGS)) {
 scenario("mocha: a try loads only its own test file, unless the others have a say", async (project) => {
   const loads = eventLog(project);
   const testFile = (body) => `const test = it, assert = require("node:assert"), code = require("../code.js"); ${body}`;
-  project.frameworks().config("{ test: h.mocha() }").write({
+  project.frameworks().config("{ test: h.mocha(), writable: ['../outside'] }").write({
     "code.js": [
       "exports.sum = (a, b) => a + b;",
       "exports.half = (n) => n / 2;",
@@ -197,7 +197,7 @@ for (const framework of ["jest", "mocha"]) {
 
 scenario("jest: a promise that is rejected after its file has ended does not cost the host", async (project) => {
   const starts = eventLog(project);
-  project.frameworks().config("{ test: h.jest() }").write({
+  project.frameworks().config("{ test: h.jest(), writable: ['../outside'] }").write({
     "package.json": "{}",
     "jest.config.js": `require("node:fs").appendFileSync(${JSON.stringify(starts.path)}, "start\\n");`,
     "code.js": "exports.isBroken = () => false;",
