@@ -27,13 +27,23 @@ export function prove(trial: Trial, seen: Observation): Promise<Proof> {
 
 async function proveNamed(trial: Trial, seen: Observation): Promise<Proof> {
   const canNarrow = trial.suite.adapter!.builtIn !== undefined;
-  const noticing = noticingTests(seen).filter(({ failure }) => failure?.kind !== "hook");
+  const { secrets, snapshot } = trial.crew.context;
+  const mask = (text: string) => secrets.mask(text);
+  // The case will be committed, so its test's ID may hold a secret only if the test's own file does.
+  const isDiscreet = ({ id, file }: TestResult) => {
+    const found = mask(id) !== id && file ? snapshot.find(file) : undefined;
+    return mask(id) === id || (found?.kind === "file" && mask(String(found.bytes)) !== String(found.bytes));
+  };
+  const own = noticingTests(seen).filter(({ failure }) => failure?.kind !== "hook");
+  const noticing = own.filter(isDiscreet);
+  if (noticing.length < own.length && (noticing.length === 0 || !canNarrow)) {
+    return { error: "The name of the test that caught it holds a secret. Give the test a name without that value." };
+  }
   if (noticing.length === 0) {
     return {
       error: "Only hooks failed, and a case cannot rest on one. Add a test whose own assertion sees the fault.",
     };
   }
-  const mask = (text: string) => trial.crew.context.secrets.mask(text);
   // All that was seen, if one expectation can say it and it holds; else ever fewer of the tests, or the whole suite.
   const asserting = noticing.filter(({ failure }) => failure?.kind === "assertion");
   const alike = [...Map.groupBy(noticing, ({ failure }) => failure?.type).values()].sort((a, b) => b.length - a.length);
@@ -46,7 +56,7 @@ async function proveNamed(trial: Trial, seen: Observation): Promise<Proof> {
   let error = "The tests failed by errors that have no text in common, and cannot run alone.";
   const distinct = [...new Map(choices.map((choice) => [JSON.stringify(choice), choice])).values()];
   for (const { expect, select } of distinct) {
-    if (!expect) continue;
+    if (!expect || (select === "all" && noticing.length < own.length)) continue;
     const ids = expect.failures.toSorted();
     const { verdict, reason } = judge(
       await trial.run(expect, select === "expected" ? { kind: "tests", ids } : undefined),

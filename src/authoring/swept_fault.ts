@@ -26,7 +26,7 @@ export async function sweptChange({ campaign, snapshot, secrets }: RunContext, i
     error instanceof Refusal ? [] : Promise.reject(error)
   );
   const fault = faults.find((each) => each.id === id);
-  if (!fault || secrets.mask(fault.file.source) !== run.sources?.[path]) {
+  if (!fault || secrets.mask(fault.file.source, { keepsPlaces: true }) !== run.sources?.[path]) {
     throw new Refusal(`${path} has changed since the latest sweep. Sweep it again, and take the ID from there.`);
   }
   return plainEdit(fault);

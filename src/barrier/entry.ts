@@ -8,7 +8,9 @@ import { libc } from "./libc.ts";
 import { setMark } from "./mark.ts";
 
 const [SET_DUMPABLE, SET_CHILD_SUBREAPER, PIDFD_OPEN] = [4, 36, 434n];
-const [POLLIN, WNOHANG, SIG_DFL, SIG_IGN, SIGCHLD] = [1, 1, 0n, 1n, 17];
+const [POLLIN, WNOHANG] = [1, 1];
+/** HUP, INT, QUIT, ABRT, USR1, USR2, ALRM and TERM. Sent to the whole group, they are the command's to answer. */
+const GROUP_SIGNALS = [1, 2, 3, 6, 10, 12, 14, 15];
 /** How long an orphan may wait to be reaped. */
 const POLL_MS = 25;
 
@@ -26,14 +28,14 @@ function start(): { pid: number; listener: number } {
   if (listener < 0 && version < 3) refuseTruncate();
   setMark(Deno.pid, mark);
   libc.prctl(SET_CHILD_SUBREAPER, 1n, 0n, 0n, 0n);
+  // The command would inherit an ignored signal, but not a handler.
+  for (const signal of GROUP_SIGNALS) libc.signal(signal, libc.doNothing);
   const { pid } = new Deno.Command(program, { args, cwd, env, clearEnv: true }).spawn();
   return { pid, listener };
 }
 
 /** Gives the command's status, as `waitpid` has it. */
 function serve(pid: number, listener: number): number {
-  // What is sent to the whole group is the command's to answer.
-  for (let signal = 1; signal < 32; signal++) if (signal !== SIGCHLD) libc.signal(signal, SIG_IGN);
   const exit = Number(libc.syscall(PIDFD_OPEN, BigInt(pid), 0n, 0n, 0n));
   for (const status = new Int32Array(1);;) {
     const waiting = Int32Array.of(listener, POLLIN, exit, POLLIN);
@@ -50,7 +52,7 @@ try {
   const signal = status & 0x7f;
   if (signal) {
     libc.prctl(SET_DUMPABLE, 0n, 0n, 0n, 0n);
-    libc.signal(signal, SIG_DFL);
+    libc.signal(signal, null);
     libc.raise(signal);
   }
   libc._exit(status >> 8);

@@ -129,6 +129,8 @@ export class RunContext implements AsyncDisposable {
         environment: Deno.env.toObject(),
       };
       const protection = await Protection.open(snapshot, supervisor, terms, proof);
+      // A command is marked as it starts.
+      await watchdog.ask("ready");
       return new RunContext(campaign, options, runId, temporary, snapshot, supervisor, protection, cleanup.move());
     } catch (error) {
       if (error instanceof Refusal || signal?.aborted) throw error;

@@ -61,7 +61,18 @@ async function deniedAmong(context: RunContext, rules: Rules, cwd: string, spell
   const places = paths.length > 0 ? await context.supervisor.watchdog.ask("locate", paths) : [];
   return places.map((place, index) => ({ ...place, said: usable[index], path: paths[index] }))
     // Otherwise it would have been denied without Heni too.
-    .filter(({ real, isUsers }) => !permits(rules.read, real) || (isUsers && !permits(rules.write, real)));
+    .filter((place) => !permits(rules.read, place.real) || (place.isUsers && !mayWrite(rules, place)));
+}
+
+/** The directory that would get or lose an entry. */
+function holderOf({ real, existing }: Place): string {
+  return existing === real ? dirname(real) : existing;
+}
+
+/** Landlock cannot open a directory without all that is below it, so those above the checkout take no new entry. */
+function mayWrite({ write }: Rules, place: Place): boolean {
+  const isAboveDenied = Object.keys(write).some((path) => !write[path] && isInside(path, holderOf(place)));
+  return permits(write, place.real) && (!isAboveDenied || write[place.real] === true);
 }
 
 async function copyWhatIsNeeded(
@@ -80,10 +91,11 @@ async function copyWhatIsNeeded(
   if (inHome.length > 0) await protection.copyIntoHome(inHome);
 }
 
-function deniedWrite({ protection }: RunContext, { real, existing }: Denial, home = "/"): DeniedWrite {
+function deniedWrite({ protection }: RunContext, denial: Denial, home = "/"): DeniedWrite {
+  const { real } = denial;
   const spell = (path: string) => isInside(path, home) && home !== "/" ? `~${path.slice(home.length)}` : path;
   // Making or removing an entry takes the right to its directory. Where that is too much to give, the entry must do.
-  const directory = existing === real ? dirname(real) : existing;
+  const directory = holderOf(denial);
   const entry = ancestors(real).find((each) => dirname(each) === directory)!;
   const cure = [directory, entry].find((each) =>
     each !== "/dev" && !isInside(home, each) && protection.mayBeWritable(each)

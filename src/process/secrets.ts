@@ -61,25 +61,28 @@ export class Secrets {
     }
   }
 
-  mask(text: string): string {
+  /** With `keepsPlaces`, as for source that positions refer to, each masked character becomes one. */
+  mask(text: string, { keepsPlaces = false } = {}): string {
+    const cover = (secret: string) => keepsPlaces ? secret.replace(/[^\r\n]/g, "*") : MASK;
     if (this.#forms.size > 0) {
       const longestFirst = () => [...this.#forms].sort((a, b) => b.length - a.length);
-      text = text.replace(this.#pattern ??= new RegExp(longestFirst().map(RegExp.escape).join("|"), "g"), MASK);
+      text = text.replace(this.#pattern ??= new RegExp(longestFirst().map(RegExp.escape).join("|"), "g"), cover);
     }
-    if (this.#fragments.size > 0) text = text.replace(WORDS, (word) => this.#maskFragments(word));
-    return text.replace(URL_PASSWORD, `$1${MASK}@`);
+    if (this.#fragments.size > 0) text = text.replace(WORDS, (word) => this.#maskFragments(word, cover));
+    return text.replace(URL_PASSWORD, (_, user, password) => `${user}${cover(password)}@`);
   }
 
-  #maskFragments(word: string): string {
-    let [masked, end, start] = ["", 0, 0];
-    for (const fragment of fragmentsOf(word)) {
-      if (this.#fragments.has(fragment)) {
-        if (start > end || end === 0) masked += word.slice(end, start) + MASK;
-        end = start + FRAGMENT;
-      }
-      start++;
+  #maskFragments(word: string, cover: (secret: string) => string): string {
+    const spans: [start: number, end: number][] = [];
+    for (let start = 0; start + FRAGMENT <= word.length; start++) {
+      if (!this.#fragments.has(word.slice(start, start + FRAGMENT))) continue;
+      if (start <= (spans.at(-1)?.[1] ?? -1)) spans.at(-1)![1] = start + FRAGMENT;
+      else spans.push([start, start + FRAGMENT]);
     }
-    return masked + word.slice(end);
+    const pieces = spans.map(([start, end], index) =>
+      word.slice(spans[index - 1]?.[1], start) + cover(word.slice(start, end))
+    );
+    return pieces.join("") + word.slice(spans.at(-1)?.[1]);
   }
 }
 

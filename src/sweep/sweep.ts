@@ -55,7 +55,9 @@ export async function sweep(source?: CampaignSource, options: SweepOptions = {})
     const generated = await generateFaults(targets, snapshot, signal);
     const { work: faults, shard } = takeShard(generated, options.shard, [choice, minScore]);
     const sources = Object.fromEntries(
-      [...new Set(faults.map(({ file }) => file))].map(({ path, source }) => [path, secrets.mask(source)]),
+      [...new Set(faults.map(({ file }) => file))].map((
+        { path, source },
+      ) => [path, secrets.mask(source, { keepsPlaces: true })]),
     );
     const outline = (fault: Fault) => {
       const { description, generated, ...rest } = outlineOf(fault, suite.adapter !== undefined);

@@ -23,6 +23,8 @@ export function errandsFor(table: ProcessTable, runMark: number) {
   /** Whether each is led by the barrier's entry, whose memory is not the command's. */
   const groups = new Map<number, boolean>();
   return {
+    ready(): void {},
+
     watch({ group, mark, hasEntry }: { group: number; mark: number; hasEntry: boolean }): void {
       groups.set(group, hasEntry);
       table.mark(group, mark);
