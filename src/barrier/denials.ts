@@ -1,4 +1,4 @@
-// The system does not tell Heni what the barrier denied, so that is read from what a command says.
+// What a command says of being denied. On macOS, and for reads, Heni has no other way to learn of that.
 import { stripVTControlCharacters } from "node:util";
 
 const DENIED = new RegExp(
@@ -7,7 +7,10 @@ const DENIED = new RegExp(
     "|readonly database|unable to open database file",
   "gi",
 );
-const QUOTED = /(?<!\w)(?:'([^']+)'|"([^"]+)"|[`‘]([^`'’]+)[`'’])/g;
+/** A program's own "Permission denied", with no path, is no word of the system's. */
+const SYSTEMS = /EACCES|EPERM|EXDEV|errno|os error|Os \{ code|database/i;
+/** In this order, since a message with the one kind may stand inside the next. */
+const QUOTES = [/(?<!\w)'([^']+)'/g, /(?<!\w)[`‘]([^`'’]+)[`'’]/g, /(?<!\w)"([^"]+)"/g];
 const MOST_LINES = 200;
 const LONGEST_LINE = 4096;
 
@@ -20,22 +23,24 @@ export function denialsIn(text: string): string[][] {
     const before = text.slice(Math.max(0, index - LONGEST_LINE), index).split("\n");
     const [rest] = text.slice(index, index + LONGEST_LINE).split("\n");
     end = index + rest.length;
-    const own = pathsIn(before.pop() + rest);
+    const line = before.pop() + rest;
+    const own = pathsIn(line);
     // Rust's programs name the file first, and the cause on a later line.
     const cause = before.slice(-4).findLastIndex((line) => line.includes("Caused by:"));
     const paths = own.length > 0 || cause < 0 ? own : before.slice(-4).slice(0, cause).flatMap(pathsIn);
-    if (denials.push(paths) === MOST_LINES) break;
+    if ((paths.length > 0 || SYSTEMS.test(line)) && denials.push(paths) === MOST_LINES) break;
   }
   return denials;
 }
 
 function pathsIn(coloured: string): string[] {
   const line = stripVTControlCharacters(coloured).replaceAll('\\"', '"');
-  const quoted = [...line.matchAll(QUOTED)].map(([, ...texts]) => texts.find(Boolean)!);
-  const named = quoted.filter((text) => !text.match(DENIED));
-  if (named.some((text) => text.includes("/"))) return named;
+  const quoted = QUOTES.map((kind) => [...line.matchAll(kind)].map(([, text]) => text));
+  const named = quoted.map((texts) => texts.filter((text) => !text.match(DENIED)));
+  const paths = named.find((texts) => texts.some((text) => text.includes("/")));
+  if (paths) return paths;
   // An unquoted message goes from the program to the file, as in "/bin/sh: 1: cannot create /a b: Permission denied".
-  const fields = [line, ...quoted].flatMap((text) => text.split(/: | \((?=\w)/));
+  const fields = [line, ...quoted.flat()].flatMap((text) => text.split(/: | \((?=\w)/));
   const bare = fields.findLast((field) => field.includes("/") && !/["']/.test(field));
-  return bare ? [/(?<!\S)[^\s/]*\/.*/.exec(bare)![0].trim()] : named;
+  return bare ? [/(?<!\S)[^\s/]*\/.*/.exec(bare)![0].trim()] : named.flat();
 }

@@ -1,11 +1,13 @@
 // A process that puts one thread behind the barrier and starts a command from it, so that nothing else is confined. It
 // stays as the command's parent, since only an ancestor may look at its calls, and then ends as the command did.
 import { messageOf } from "../refusal.ts";
-import { answerCall, interceptAttributeCalls, refuseTruncate } from "./attributes.ts";
+import { breachBy } from "./breaches.ts";
+import { CALLS } from "./calls.ts";
 import { type Handover, PASSED_ON, STARTED } from "./handover.ts";
 import { landlockVersion, restrict } from "./landlock.ts";
 import { libc } from "./libc.ts";
 import { setMark } from "./mark.ts";
+import { answerCall, interceptCalls, refuseTruncate } from "./seccomp.ts";
 
 const [SET_DUMPABLE, SET_CHILD_SUBREAPER, PIDFD_OPEN] = [4, 36, 434n];
 const [POLLIN, WNOHANG] = [1, 1];
@@ -24,7 +26,7 @@ function start(): { pid: number; listener: number } {
   const env = Object.fromEntries(variables.map(([name, value]) => [name.slice(PASSED_ON.length), value]));
   const version = landlockVersion();
   restrict(rules, version);
-  const listener = rules.guardsAttributes ? interceptAttributeCalls() : -1;
+  const listener = rules.watchesCalls ? interceptCalls() : -1;
   if (listener < 0 && version < 3) refuseTruncate();
   setMark(Deno.pid, mark);
   libc.prctl(SET_CHILD_SUBREAPER, 1n, 0n, 0n, 0n);
@@ -34,13 +36,26 @@ function start(): { pid: number; listener: number } {
   return { pid, listener };
 }
 
+/** Landlock refuses all but a change to a file's attributes by itself, and tells nobody. */
+function mayGoOn(pid: number, number: number, words: bigint[]): boolean {
+  const call = CALLS.get(number)!;
+  try {
+    const breach = breachBy(pid, call, words, rules.write);
+    // Programs try settings of the kernel's as they start, and do without.
+    if (breach && !/^\/(proc|sys)\//.test(breach.real)) tell(JSON.stringify(breach) + "\n");
+    return !breach || call.effect !== "alter";
+  } catch {
+    return call.effect !== "alter";
+  }
+}
+
 /** Gives the command's status, as `waitpid` has it. */
 function serve(pid: number, listener: number): number {
   const exit = Number(libc.syscall(PIDFD_OPEN, BigInt(pid), 0n, 0n, 0n));
   for (const status = new Int32Array(1);;) {
     const waiting = Int32Array.of(listener, POLLIN, exit, POLLIN);
     libc.poll(waiting, 2n, POLL_MS);
-    if (waiting[1] >> 16 & POLLIN) answerCall(listener, rules.write);
+    if (waiting[1] >> 16 & POLLIN) answerCall(listener, mayGoOn);
     for (let ended; (ended = libc.waitpid(-1, status, WNOHANG)) > 0;) if (ended === pid) return status[0];
   }
 }

@@ -1,5 +1,4 @@
 // Starts a command behind the barrier, on either system.
-import { inspect } from "../file_info.ts";
 import { HELPER_ENVIRONMENT, helperArguments } from "../launch/own_files.ts";
 import type { GroupLaunch } from "../process/group.ts";
 import { type Handover, PASSED_ON, STARTED } from "./handover.ts";
@@ -25,11 +24,4 @@ export function behindBarrier(launch: GroupLaunch, terms: Omit<Handover, "cwd">)
     cwd: "/",
     environment: { ...Deno.env.toObject(), ...HELPER_ENVIRONMENT, ...Object.fromEntries(passed) },
   };
-}
-
-/** Why a command that has ended never ran, if so. Its exit code would then read as a test's. */
-export function takeReceipt(receipt: string): string | undefined {
-  const text = inspect(receipt) && Deno.readTextFileSync(receipt);
-  if (text !== undefined) Deno.removeSync(receipt);
-  return text === STARTED ? undefined : text || "The command did not start behind the write barrier.";
 }

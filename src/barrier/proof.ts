@@ -7,7 +7,7 @@ export interface Proof {
   /** Why there is no barrier. */
   flaw?: string;
   /** Whether it also keeps a file's mode, owner and dates. */
-  guardsAttributes: boolean;
+  keepsModes: boolean;
 }
 
 const MODE = 0o700;
@@ -16,7 +16,7 @@ const MODE = 0o700;
 export async function proveBarrier(supervisor: Supervisor): Promise<Proof> {
   const directory = join(supervisor.directory, "proof");
   const [inside, kept, made] = ["inside", "kept", "inside/new"].map((name) => join(directory, name));
-  const failed = (flaw: string) => ({ flaw, guardsAttributes: false });
+  const failed = (flaw: string) => ({ flaw, keepsModes: false });
   try {
     Deno.mkdirSync(inside, { recursive: true });
     Deno.writeTextFileSync(kept, "kept");
@@ -25,12 +25,12 @@ export async function proveBarrier(supervisor: Supervisor): Promise<Proof> {
       arguments: ["-c", `echo >kept; echo >new; echo >inside/new; chmod ${MODE.toString(8)} kept inside/new`],
       cwd: directory,
       environment: { PATH: `/usr/bin:/bin:${Deno.env.get("PATH")}` },
-      rules: { write: { "/": false, [inside]: true }, read: { "/": true }, guardsAttributes: true },
+      rules: { write: { "/": false, [inside]: true }, read: { "/": true }, watchesCalls: true },
       onOutput() {},
     });
     await group.exited;
     await group.end();
-    group.assertStarted();
+    group.receipt!.assertStarted();
   } catch (error) {
     return failed(messageOf(error));
   }
@@ -39,5 +39,5 @@ export async function proveBarrier(supervisor: Supervisor): Promise<Proof> {
   }
   if (!exists(made)) return failed("a write that must work failed");
   const hasMode = (path: string) => (Deno.statSync(path).mode! & 0o777) === MODE;
-  return { guardsAttributes: hasMode(made) && !hasMode(kept) };
+  return { keepsModes: hasMode(made) && !hasMode(kept) };
 }

@@ -8,8 +8,8 @@ export interface Rules {
   write: Subtrees;
   /** The contents of files. Directories can always be listed. */
   read: Subtrees;
-  /** Whether `write` holds for modes, owners and dates too. Some systems do not let Heni see to that. */
-  guardsAttributes: boolean;
+  /** Whether Heni looks at each call that changes a file, which only Linux allows, and not everywhere. */
+  watchesCalls: boolean;
 }
 
 export function subtrees(allowed: boolean, paths: Iterable<string>): Subtrees {
@@ -23,4 +23,9 @@ export function outermostFirst(rules: Subtrees): [path: string, allowed: boolean
 
 export function permits(rules: Subtrees, path: string): boolean {
   return outermostFirst(rules).findLast(([subtree]) => isInside(path, subtree))![1];
+}
+
+/** Landlock cannot open a directory without all that is below it, so one above a denied path takes no new entry. */
+export function permitsEntriesIn(rules: Subtrees, directory: string): boolean {
+  return permits(rules, directory) && Object.keys(rules).every((path) => rules[path] || !isInside(path, directory));
 }

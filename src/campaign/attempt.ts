@@ -1,6 +1,7 @@
 // One run of one command: its identity, its directory, its environment, and the evidence that it leaves.
 import { join, relative, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import type { Breach } from "../barrier/handover.ts";
 import type { StageEvidence } from "../evidence/case_evidence.ts";
 import type { Identity } from "../evidence/protocol_schema.ts";
 import { inspect } from "../file_info.ts";
@@ -23,6 +24,7 @@ export interface Stage extends StageEvidence, Pick<StageSummary, "role" | "stage
   /** Held until the logs are written, which happens only for a stage that a report rests on. */
   output?: Record<Stream, Capture>;
   summary?: StageSummary;
+  breaches?: Breach[];
 }
 
 export interface AttemptSpec extends Pick<Stage, "caseId" | "role" | "stage" | "resource"> {
@@ -51,6 +53,7 @@ export class CommandAttempt {
   readonly variables: Record<string, string>;
   /** All the others. */
   readonly environment: Record<string, string>;
+  #hasRun = false;
 
   constructor(readonly context: RunContext, readonly spec: AttemptSpec) {
     const { tool, workspace, caseId, role, stage } = spec;
@@ -112,8 +115,11 @@ export class CommandAttempt {
 
   /** Runs a process of this attempt; by default, the command as it was declared. */
   exec(options: Partial<Launch> & Omit<ProcessOptions, keyof Launch | "cwd"> = {}): Promise<ProcessOutcome> {
+    // A fault may have deleted it under this attempt's earlier process.
+    if (this.#hasRun && !inspect(this.cwd)) Deno.mkdirSync(this.cwd, { recursive: true });
+    this.#hasRun = true;
     if (!inspect(this.cwd)?.isDirectory && !inspect(this.cwd)?.isSymlink) {
-      throw new Error(`The working directory ${this.spec.tool.command.workingDirectory} does not exist.`);
+      throw new Error(`The working directory ${this.spec.tool.command.workingDirectory ?? "."} does not exist.`);
     }
     return this.execution.run({
       ...options,
@@ -132,7 +138,7 @@ export class CommandAttempt {
     await removeTree(this.directory, { isSmall: true }).catch(note);
 
     const { tool, caseId, role, stage, resource, limits } = this.spec;
-    const { ending, cutShort, output, peakMb, elapsedMs } = this.execution;
+    const { ending, cutShort, output, peakMb, elapsedMs, breaches } = this.execution;
     const isClean = ending.code === 0 && !found?.suite?.problems.length;
     return {
       caseId,
@@ -149,6 +155,7 @@ export class CommandAttempt {
       limits,
       peakMb,
       output,
+      breaches,
       errors,
       ...found,
     };

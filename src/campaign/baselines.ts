@@ -49,7 +49,7 @@ export async function runBaseline(station: Station, spec: RoleSpec, first?: Role
     const lesson = `The tests of the command "${name}" pass only in a new process, so each case gets one.`;
     role = await retry({ alone: true, warm: false }, experience.cold, spec.suite.key, lesson);
   }
-  while (isFailed(role, spec) && !role.test?.denied && !role.build?.denied) {
+  while (isFailed(role, spec) && !stagesOf(role).some(({ denied }) => denied?.some(({ isTold }) => isTold))) {
     const copied = await context.protection.copyMore();
     if (!copied && !station.worker.isOutdated) break;
     role = await performRole(station, { ...spec, alone: true, warm: false });

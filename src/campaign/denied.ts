@@ -1,7 +1,7 @@
 // What follows when a role ran into the barrier: a copy of what it needed, or a mark that its failure proves nothing.
 import { dirname, resolve } from "node:path";
 import { denialsIn } from "../barrier/denials.ts";
-import { permits, type Rules } from "../barrier/rules.ts";
+import { permits, permitsEntriesIn, type Rules } from "../barrier/rules.ts";
 import { type DeniedWrite, exitedCleanly, failedTests, passed } from "../evidence/case_evidence.ts";
 import { ancestors, isInside } from "../paths.ts";
 import type { Place } from "../watchdog/errands.ts";
@@ -11,41 +11,49 @@ import type { RunContext } from "./context.ts";
 import { workingDirectory } from "./environment.ts";
 import type { Role, RoleSpec } from "./role.ts";
 
-/** A place that a command named in a denial, and that the barrier does deny. */
+/** A place that the barrier, and nothing else, kept a command from. */
 interface Denial extends Place {
-  /** As the command spelt it. */
-  said: string;
+  /** As the command spelt it, made absolute. */
   path: string;
+  /** Whether the command's own output names it. */
+  isTold: boolean;
 }
+
+const MOST_DENIALS = 50;
 
 /** True if the role must run again, in a new workspace. */
 export async function reviewDenials(
   context: RunContext,
   workspace: Workspace,
-  { suite, role: name }: RoleSpec,
+  spec: RoleSpec,
   role: Role,
 ): Promise<boolean> {
   const { protection } = context;
+  const { suite } = spec;
   const rules = protection.rulesFor(workspace, suite.confined);
   const stages = [role.build, role.test].filter((stage) => stage !== undefined);
   if (!rules || context.signal.aborted) return false;
-  const lines = stages.flatMap(textsOf).flatMap(denialsIn);
-  if (lines.length === 0) return false;
+  const hasFailed = !passed(role);
+  const breaches = stages.flatMap(({ breaches }) => breaches ?? []);
+  const lines = hasFailed || !rules.watchesCalls ? stages.flatMap(textsOf).flatMap(denialsIn) : [];
+  if (breaches.length + lines.length === 0) return false;
 
   const cwd = workingDirectory((role.test ? suite.test : suite.build)!.command, workspace);
-  const denials = await deniedAmong(context, rules, cwd, [...new Set(lines.flat())]);
-  const hasFailed = !passed(role);
-  const isUnexplained = hasFailed && denials.length === 0 && lines.some((paths) => paths.length === 0);
-  if (!protection.isOutdated(workspace)) await copyWhatIsNeeded(context, workspace, rules, denials, isUnexplained);
-  if (protection.isOutdated(workspace)) return denials.length > 0 || isUnexplained;
+  const absolute = (said: string) => resolve(cwd, said.replace(/^file:\/\//, ""));
+  const told = lines.flat().filter((said) => !said.includes("\0")).map(absolute);
+  const denials = await denialsAmong(context, rules, breaches.map(({ path }) => resolve(path)), told);
+  // It may be a read of the checkout, or any write where nobody watches the calls.
+  const isUnplaced = hasFailed && denials.length === 0 && lines.some((paths) => paths.length === 0);
+  if (!protection.isOutdated(workspace)) await copyWhatIsNeeded(context, workspace, spec, rules, denials, isUnplaced);
+  if (protection.isOutdated(workspace)) return denials.length > 0 || isUnplaced;
 
-  const home = workspace.options.home?.survey.directories.HOME.path;
-  const writes = new Map(denials.map((denial) => [denial.said, deniedWrite(context, denial, home)]));
-  for (const { path, cure = path } of name === "baseline" && !hasFailed ? writes.values() : []) {
-    protection.tolerated.add(cure);
+  if (spec.role === "baseline" && !hasFailed) { for (const each of denials) protection.tolerated.add(holderOf(each)); }
+  const isBlind = isUnplaced && !rules.watchesCalls && !rules.write["/"];
+  for (const stage of stages.filter((each) => !exitedCleanly(each))) {
+    const suspects = taintFailures(context, stage, denials, isBlind, absolute);
+    const home = workspace.options.home?.survey.directories.HOME.path;
+    if (suspects) stage.denied = suspects.map((denial) => deniedWrite(context, denial, home));
   }
-  for (const [said, { path, cure = path }] of writes) if (protection.tolerated.has(cure)) writes.delete(said);
-  if (writes.size > 0) stages.filter((stage) => !exitedCleanly(stage)).forEach((stage) => mark(stage, writes));
   return false;
 }
 
@@ -55,13 +63,23 @@ function textsOf({ output, suite }: Stage): string[] {
   return [...messages.map((each) => each?.message ?? ""), ...streams];
 }
 
-async function deniedAmong(context: RunContext, rules: Rules, cwd: string, spellings: string[]): Promise<Denial[]> {
-  const usable = spellings.filter((said) => !said.includes("\0"));
-  const paths = usable.map((said) => resolve(cwd, said.replace(/^file:\/\//, "")));
-  const places = paths.length > 0 ? await context.supervisor.watchdog.ask("locate", paths) : [];
-  return places.map((place, index) => ({ ...place, said: usable[index], path: paths[index] }))
-    // Otherwise it would have been denied without Heni too.
-    .filter((place) => !permits(rules.read, place.real) || (place.isUsers && !mayWrite(rules, place)));
+/** `seen` are the barrier's own record of writes. Where it keeps one, a command's words add only reads to that. */
+async function denialsAmong(
+  { supervisor }: RunContext,
+  rules: Rules,
+  seen: string[],
+  told: string[],
+): Promise<Denial[]> {
+  const paths = [...new Set([...seen.slice(0, MOST_DENIALS), ...told])];
+  const places = paths.length > 0 ? await supervisor.watchdog.ask("locate", paths) : [];
+  const isTold = (path: string) => told.some((each) => isInside(path, each) || isInside(each, path));
+  return places.map((place, index) => ({ ...place, path: paths[index], isTold: isTold(paths[index]) })).filter(
+    (each) => {
+      const isBarred = !permits(rules.write, each.real) || !permitsEntriesIn(rules.write, holderOf(each));
+      const wasWritten = rules.watchesCalls ? seen.includes(each.path) : isBarred;
+      return !permits(rules.read, each.real) || (wasWritten && each.isUsers);
+    },
+  );
 }
 
 /** The directory that would get or lose an entry. */
@@ -69,30 +87,55 @@ function holderOf({ real, existing }: Place): string {
   return existing === real ? dirname(real) : existing;
 }
 
-/** Landlock cannot open a directory without all that is below it, so those above the checkout take no new entry. */
-function mayWrite({ write }: Rules, place: Place): boolean {
-  const isAboveDenied = Object.keys(write).some((path) => !write[path] && isInside(path, holderOf(place)));
-  return permits(write, place.real) && (!isAboveDenied || write[place.real] === true);
-}
-
 async function copyWhatIsNeeded(
   { protection, notice }: RunContext,
-  workspace: Workspace,
+  { options: { home }, user }: Workspace,
+  { role }: RoleSpec,
   rules: Rules,
   denials: Denial[],
-  isUnexplained: boolean,
+  isUnplaced: boolean,
 ): Promise<void> {
   // A fault that the user wrote may write anywhere once nothing is linked to.
   const linked = denials.find(({ real }) => rules.write["/"] || protection.isCheckouts(real));
-  const copied = (linked || isUnexplained) && await protection.copyMore(linked?.real);
+  const copied = (linked || isUnplaced) && await protection.copyMore(linked?.real);
   if (copied && linked) notice(`The tests need ${linked.real}, so each copy of the project now has ${copied} too.`);
+  // A program that walks a tree spells its real paths; but so does a fault that deletes the real home.
   const inHome = denials.filter(({ real }) => !protection.isCheckouts(real))
-    .flatMap(({ path }) => workspace.options.home?.originalOf(path, workspace.user) ?? []);
+    .flatMap(({ path }) => home?.originalOf(path, user) ?? (role === "baseline" && home?.holds(path) ? path : []));
   if (inHome.length > 0) await protection.copyIntoHome(inHome);
 }
 
+/**
+ * Marks the failures that may be the barrier's: those that tell of a denial, and all of them if one went untold that
+ * the unchanged source does not meet. Gives the denials to blame, or `undefined` if the stage failed by itself.
+ */
+function taintFailures(
+  { protection: { tolerated } }: RunContext,
+  stage: Stage,
+  denials: Denial[],
+  isBlind: boolean,
+  absolute: (said: string) => string,
+): Denial[] | undefined {
+  const failures = failedTests(stage).flatMap(({ failure }) => failure ?? []);
+  const explained = new Set<Denial>();
+  for (const failure of failures) {
+    for (const paths of denialsIn(failure.message).map((each) => each.map(absolute))) {
+      const meant = denials.filter(({ path }) =>
+        paths.length === 0 || paths.some((each) => isInside(path, each) || isInside(each, path))
+      );
+      meant.forEach((denial) => explained.add(denial));
+      if (meant.length > 0 || (isBlind && paths.length === 0)) failure.denied = true;
+    }
+  }
+  const untold = denials.filter((denial) => !explained.has(denial) && !tolerated.has(holderOf(denial)));
+  if (untold.length > 0) { for (const failure of failures) failure.denied = true; }
+  const suspects = [...explained, ...untold];
+  if (suspects.length === 0 && !isBlind) return undefined;
+  return suspects.some(({ isTold }) => isTold) ? suspects.filter(({ isTold }) => isTold) : suspects;
+}
+
 function deniedWrite({ protection }: RunContext, denial: Denial, home = "/"): DeniedWrite {
-  const { real } = denial;
+  const { real, isTold } = denial;
   const spell = (path: string) => isInside(path, home) && home !== "/" ? `~${path.slice(home.length)}` : path;
   // Making or removing an entry takes the right to its directory. Where that is too much to give, the entry must do.
   const directory = holderOf(denial);
@@ -100,15 +143,5 @@ function deniedWrite({ protection }: RunContext, denial: Denial, home = "/"): De
   const cure = [directory, entry].find((each) =>
     each !== "/dev" && !isInside(home, each) && protection.mayBeWritable(each)
   );
-  return { path: spell(real), cure: cure && spell(cure) };
-}
-
-/** A denial that no one test told of may be behind any of the failures. */
-function mark(stage: Stage, writes: Map<string, DeniedWrite>): void {
-  const failures = failedTests(stage).flatMap(({ failure }) => failure ?? []);
-  const told = failures.map(({ message }) => denialsIn(message).flat().flatMap((said) => writes.get(said) ?? []));
-  const explained = new Set(told.flat().map(({ path }) => path));
-  const isAnyones = writes.values().some(({ path }) => !explained.has(path));
-  failures.forEach((failure, index) => (isAnyones || told[index].length > 0) && (failure.denied = true));
-  stage.denied = [...new Map([...writes.values()].map((write) => [write.path, write])).values()];
+  return { path: spell(real), cure: cure && spell(cure), isTold };
 }

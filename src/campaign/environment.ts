@@ -60,9 +60,9 @@ export function environmentIn(
 function privatePlaces(workspace: Workspace, inherited: Record<string, string>): Record<string, string> {
   const { user, temporary, options: { home } } = workspace;
   const variables = home!.variables(user, inherited);
-  const withProperties = (name: string, properties: Record<string, string>) => {
+  const withProperties = (name: string, properties: Record<string, string>, ...more: string[]) => {
     const flags = Object.entries(properties).map(([key, path]) => `-D${key}=${/\s/.test(path) ? `"${path}"` : path}`);
-    return { [name]: [...flags, inherited[name] ?? []].flat().join(" ") };
+    return { [name]: [...flags, ...more, inherited[name] ?? []].flat().join(" ") };
   };
   return {
     ...variables,
@@ -70,7 +70,11 @@ function privatePlaces(workspace: Workspace, inherited: Record<string, string>):
       ["TMP", "TEMP", "GOTMPDIR"].filter((name) => name in inherited).map((name) => [name, temporary]),
     ),
     // Java reads neither HOME nor TMPDIR.
-    ...withProperties("JAVA_TOOL_OPTIONS", { "user.home": variables.HOME, "java.io.tmpdir": temporary }),
+    ...withProperties(
+      "JAVA_TOOL_OPTIONS",
+      { "user.home": variables.HOME, "java.io.tmpdir": temporary },
+      "-XX:-UsePerfData",
+    ),
     // The user's own daemon would run the tests outside the barrier.
     ...withProperties("GRADLE_OPTS", { "org.gradle.daemon.registry.base": join(temporary, "gradle") }),
   };

@@ -34,13 +34,13 @@ interface Terms {
 export class Protection {
   /** Rises whenever something that was linked to is copied instead. Workspaces of an earlier one are made again. */
   edition = 0;
-  /** Places that tests tried in vain to write, and passed all the same. */
+  /** The directories that tests tried in vain to write, and passed all the same. */
   readonly tolerated = new Set<string>();
   readonly #terms = new WeakMap<Workspace, Terms>();
   readonly #wanted = new Set<string>();
   #linksPackages: boolean;
   #hasBarrier = false;
-  #guardsAttributes = false;
+  #watchesCalls = false;
   #home: Home | undefined;
   #copying: Promise<unknown> = Promise.resolve();
 
@@ -61,7 +61,7 @@ export class Protection {
   ): Promise<Protection> {
     const protection = new Protection(snapshot, supervisor, options);
     if (!options.hasGenerated && !protection.#hasLinks) return protection;
-    const [{ flaw, guardsAttributes }] = await Promise.all([
+    const [{ flaw, keepsModes }] = await Promise.all([
       proof ?? proveBarrier(supervisor),
       protection.#surveyHome(),
     ]);
@@ -72,8 +72,8 @@ export class Protection {
           `work here (${flaw}). It needs ${needs}. On a machine whose files do not matter, give --unconfined.`,
       );
     }
-    [protection.#hasBarrier, protection.#guardsAttributes] = [!flaw, guardsAttributes];
-    if (options.hasGenerated && (options.unconfined || !guardsAttributes)) {
+    [protection.#hasBarrier, protection.#watchesCalls] = [!flaw, keepsModes && Deno.build.os === "linux"];
+    if (options.hasGenerated && (options.unconfined || !keepsModes)) {
       snapshot.notices.push(
         options.unconfined
           ? "Generated faults run with no write barrier."
@@ -138,7 +138,7 @@ export class Protection {
     // A linked package that looks for the project beside itself finds the original. Refusing it that shows it up.
     const shared = subtrees(true, [...this.#checkout.filter((path) => path !== top), ...linkedData.keys()]);
     const read = { "/": true, ...this.#hasLinks && { ...shared, [top]: false, ...own } };
-    const common = { read, guardsAttributes: this.#guardsAttributes };
+    const common = { read, watchesCalls: this.#watchesCalls };
     const barred = subtrees(false, this.#checkout);
     const trusted = this.#hasLinks
       ? { ...common, write: { "/": true, ...barred, [repository?.top ?? top]: false, ...own } }

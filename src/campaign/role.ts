@@ -128,7 +128,8 @@ async function performStages(station: Station, spec: RoleSpec, role: Role): Prom
     bound: lease.environment,
     witnesses: spec.witnesses,
   };
-  role.confined = confined && !context.options.unconfined;
+  const rules = context.protection.rulesFor(workspace, confined);
+  role.mayBeDeniedUnseen = rules?.write["/"] === false && !rules.watchesCalls;
   if (suite.build) {
     const limits = experience.limits(suite.build, isCandidate ? "build" : undefined);
     role.build = await runBuild(context, { ...common, stage: "build", tool: suite.build, limits }, changes);

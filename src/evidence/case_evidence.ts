@@ -7,6 +7,8 @@ import type { SuiteEvidence, TestResult } from "./suite_evidence.ts";
 export interface DeniedWrite {
   path: string;
   cure?: string;
+  /** Whether the command itself complained of it. */
+  isTold: boolean;
 }
 
 /** One attempt. */
@@ -23,7 +25,7 @@ export interface StageEvidence extends Pick<StageSummary, "exitCode" | "signal" 
   suite?: SuiteEvidence;
   /** The crash probe that it recorded; `stale` if that names another attempt. */
   probe?: { name: string; stale: boolean };
-  /** Present if it failed, and told of these. */
+  /** Present if it failed, and that may be the barrier's doing; empty if no place is known. */
   denied?: DeniedWrite[];
 }
 
@@ -40,8 +42,8 @@ export interface RoleEvidence {
   unread?: boolean;
   /** A loop in a generated fault's file passed its budget. */
   ranAway?: boolean;
-  /** It could write only its own files. */
-  confined?: boolean;
+  /** It could write only its own files, and the system does not tell what else it tried. */
+  mayBeDeniedUnseen?: boolean;
 }
 
 export interface CaseEvidence {

@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import type { Breach } from "../barrier/handover.ts";
 import type { Rules } from "../barrier/rules.ts";
 import { Capture, LineSplitter } from "./capture.ts";
 import type { Ending, Group, GroupLaunch, Stream } from "./group.ts";
@@ -42,6 +43,7 @@ export class Execution {
   ending: Ending = { code: 0, signal: null };
   cutShort: CutShort | undefined;
   peakMb = 0;
+  readonly breaches: Breach[] = [];
   readonly #started = performance.now();
 
   constructor(readonly context: ExecutionContext, readonly limits: Limits, witnesses: Iterable<string> = []) {
@@ -73,7 +75,7 @@ export class Execution {
     const finished = await this.within(group, group.exited).catch((error) => end().then(() => Promise.reject(error)));
     if (finished && adopt) adopt(group);
     else await end();
-    if (finished) group.assertStarted();
+    if (finished) group.receipt?.assertStarted();
     lines.stdout?.end();
     lines.stderr?.end();
 
@@ -124,6 +126,7 @@ export class Execution {
       return await Promise.race([work, stopped.promise]);
     } finally {
       clearTimeout(timer);
+      this.breaches.push(...group.receipt?.takeBreaches() ?? []);
       signal?.removeEventListener("abort", cancel);
       group.watcher = group.watchedSince = undefined;
     }

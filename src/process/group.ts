@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { takeReceipt } from "../barrier/launch.ts";
+import type { Receipt } from "../barrier/receipt.ts";
 import { unlessStopped } from "../breathe.ts";
 import { signalName } from "./signals.ts";
 
@@ -35,19 +35,20 @@ export class Group {
   watchedSince: number | undefined;
   /** Is told of each measurement of its memory. */
   watcher: { measured(residentMb: number): void; failed(error: Error): void } | undefined;
-  readonly #receipt: string | undefined;
+  /** Present if it runs behind the barrier. */
+  readonly receipt: Receipt | undefined;
   readonly #readers: ReadableStreamDefaultReader<Uint8Array>[];
   readonly #drained: Promise<unknown>;
   #ended: Promise<void> | undefined;
   #hasExited = false;
 
-  /** `setsid` is the program that makes the group in place of Deno; `receipt` is that of a launch behind the barrier. */
+  /** `setsid` is the program that makes the group in place of Deno. */
   constructor(
     launch: GroupLaunch,
-    { setsid, receipt }: { setsid?: string; receipt?: string },
+    { setsid, receipt }: { setsid?: string; receipt?: Receipt },
     readonly onEnded: () => void,
   ) {
-    this.#receipt = receipt;
+    this.receipt = receipt;
     this.child = new Deno.Command(setsid ?? launch.program, {
       args: setsid ? [launch.program, ...launch.arguments] : launch.arguments,
       cwd: launch.cwd,
@@ -70,12 +71,6 @@ export class Group {
     }));
     // `end` reports a failure to capture.
     this.#drained.catch(() => {});
-  }
-
-  /** Call once, after the leader has exited by itself. Throws if that was not the command. */
-  assertStarted(): void {
-    const failure = this.#receipt && takeReceipt(this.#receipt);
-    if (failure) throw new Error(failure);
   }
 
   /** Ends whatever is left of the group, with TERM and then KILL, and reads the last of its output. */

@@ -1,5 +1,6 @@
 import { isAbsolute, join } from "node:path";
 import { behindBarrier } from "../barrier/launch.ts";
+import { Receipt } from "../barrier/receipt.ts";
 import type { Rules } from "../barrier/rules.ts";
 import { messageOf } from "../refusal.ts";
 import { MARK_VARIABLE, type Watchdog } from "../watchdog/watchdog.ts";
@@ -39,9 +40,9 @@ export class Supervisor {
   start({ rules, ...given }: SupervisedLaunch): Group {
     const number = ++this.#starts;
     const mark = this.watchdog.mark + number;
-    const receipt = rules && join(this.directory, `receipt-${number}`);
+    const receipt = rules && new Receipt(join(this.directory, `receipt-${number}`));
     const hasEntry = rules !== undefined && Deno.build.os === "linux";
-    const launch = rules ? behindBarrier(given, { rules, mark, receipt: receipt! }) : given;
+    const launch = rules ? behindBarrier(given, { rules, mark, receipt: receipt!.path }) : given;
     const group = new Group(launch, { setsid: this.#setsidFor(launch), receipt }, () => {
       this.#groups.delete(group);
       this.watchdog.tell("forget", group.child.pid);

@@ -76,8 +76,12 @@ export class Hunt {
       const runAll = async (all: RoleSpec) =>
         await runWarmCandidate(station, all, postpone) ?? await this.#runCold(station, all);
       let role = await runAll(spec);
-      // The test that the barrier failed has kept the later ones from running.
-      if (role.test?.denied && spec.bail && !this.#isFinal(role)) role = await runAll({ ...spec, bail: false });
+      if (role.test?.denied && !this.#isFinal(role)) {
+        // A new process may be denied something harmless that no host was, which a run on unchanged source shows.
+        if (spec.warm && !role.test.warm) await runControl(station, { ...spec, warm: false }, spec.selection);
+        // And a test that the barrier failed must not keep the later ones from running.
+        role = await runAll({ ...spec, bail: false });
+      }
       if (this.#isFinal(role)) return role;
       roles.push(role);
     }

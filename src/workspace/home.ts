@@ -29,6 +29,11 @@ export class Home {
     return { ...this.survey.variables, ...Object.fromEntries([...below, ...tops]) };
   }
 
+  /** Whether the path is in one of the user's own directories. */
+  holds(path: string): boolean {
+    return this.#pairs("").some(({ real }) => isInside(path, real));
+  }
+
   /** The user's own path for one in the copy at `base`. */
   originalOf(path: string, base: string): string | undefined {
     const pair = this.#pairs(base).find(({ own }) => isInside(path, own));

@@ -81,8 +81,11 @@ scenario("a baseline that the barrier fails names the path, and the line that it
   const mended = await shellProject(project, script, line).campaign(["sweep", "--fresh"]);
   assert.deepEqual([only(mended), fs.readdirSync(folder)], ["survived", ["app.log"]]);
 
+  if (LINUX.length > 0) return;
   const silent = await shellProject(project, `(${script}) 2>/dev/null`).campaign(["sweep"]);
-  assert.match(silent.results[0].advice, /may need to write outside the project.*writable/);
+  assert.ok(silent.results[0].reason.includes(line), silent.results[0].reason);
+  const red = await shellProject(project, "exit 1").campaign(["sweep"]);
+  assert.doesNotMatch(JSON.stringify(red.results[0]), /writable/);
 });
 
 scenario(
@@ -192,10 +195,47 @@ Deno.test("the nearest rule decides, and macOS gets them outermost first, with p
     true,
     true,
   ]);
-  const words = seatbeltArguments({ write, read: { "/": true }, guardsAttributes: true });
+  const words = seatbeltArguments({ write, read: { "/": true }, watchesCalls: true });
   assert.deepEqual(words.slice(0, 6), ["-D", "P0=/", "-D", 'P1=/a/"b"', "-D", 'P2=/a/"b"/c']);
   assert.match(
     words.at(-1),
     /allow file-write\* \(subpath \(param "P0"\)\)\)\n\(deny file-write\* .*"P1".*\n\(allow .*"P2"/,
   );
 });
+
+scenario(
+  "a denial that the code swallows catches no fault, and one that it makes up or always meets hides none",
+  async (project) => {
+    const [logs, data] = ["logs", "data"].map((name) => join(project.outside, name));
+    for (const folder of [logs, data]) fs.mkdirSync(folder);
+    project.config("{ test: h.nodeTest() }").write({
+      "code.js": "exports.saves = false;\nexports.refuses = false;\nexports.isWrong = false;",
+      "code.test.js":
+        `const { test } = require("node:test"), assert = require("node:assert"), code = require("./code.js");
+      const writes = (path) => { try { return require("node:fs").writeFileSync(path, "") ?? true; } catch { return false; } };
+      test("runs", () => {
+        writes(${JSON.stringify(logs)} + "/" + Math.random());
+        assert.ok(!code.saves || writes(${JSON.stringify(data)} + "/file"));
+        if (code.refuses) throw new Error("EACCES: permission denied, open '" + ${JSON.stringify(data)} + "/made-up'");
+        assert.ok(!code.isWrong);
+      });`,
+    });
+    for (const flags of [[], ["--fresh"]]) {
+      assert.equal(only(await project.campaign(["sweep", ...flags])), "wrong-failure,caught,caught");
+    }
+  },
+  [...LINUX, "node"],
+);
+
+scenario("where calls cannot be watched, what a command says of a denial is enough", async (project) => {
+  const write = `: > '${project.outside}/file'`;
+  const sweep = async (script) => {
+    shellProject(project, script);
+    return digest((await withBrokenCall(project, SECCOMP, EBUSY, ["sweep", "--fresh", "--json"])).stdout).results[0];
+  };
+  assert.match((await sweep(write)).reason, /writable: \[".*outside"\]/);
+  assert.match((await sweep(`(${write}) 2>/dev/null`)).advice, /may need to write outside the project.*writable/);
+  assert.equal((await sweep(`grep -q true code.js || ${write}`)).verdict, "wrong-failure");
+  const nameless = `grep -q true code.js || { echo 'EACCES: permission denied, rm'; exit 1; }`;
+  assert.equal((await sweep(nameless)).verdict, "wrong-failure");
+}, LINUX);

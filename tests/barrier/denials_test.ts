@@ -39,5 +39,6 @@ Deno.test("property: the path of a denial is found in each program's words, amon
 Deno.test("a denial may name no path, or a relative one, and other lines are none", () => {
   assert.deepEqual(denialsIn('Os { code: 13, kind: PermissionDenied, message: "Permission denied" }'), [[]]);
   assert.deepEqual(denialsIn("sh: 1: cannot create node_modules/a/b: Permission denied"), [["node_modules/a/b"]]);
+  assert.deepEqual(denialsIn("Error: Permission denied"), []);
   assert.deepEqual(denialsIn("Error: ENOENT: no such file or directory, open '/a'"), []);
 });

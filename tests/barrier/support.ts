@@ -40,9 +40,9 @@ export const LINUX = Deno.build.os === "linux" ? [] : ["Linux"];
 
 /** Runs Heni on a system where a call of this number does nothing, and fails with `errno` or else seems to work. */
 export function withBrokenCall(project, number, errno, args, env = {}) {
-  const attributes = import.meta.resolve("../../src/barrier/attributes.ts");
-  const script = `const { filterCalls } = await import(${JSON.stringify(attributes)});
-    const { libc } = await import(${JSON.stringify(new URL("libc.ts", attributes))});
+  const seccomp = import.meta.resolve("../../src/barrier/seccomp.ts");
+  const script = `const { filterCalls } = await import(${JSON.stringify(seccomp)});
+    const { libc } = await import(${JSON.stringify(new URL("libc.ts", seccomp))});
     libc.prctl(38, 1n, 0n, 0n, 0n);
     filterCalls([${number}], ${0x50000 | errno});
     const [program, ...args] = Deno.args;

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { readReport, recover } from "../../mod.ts";
 import { breakState, CHECK_STATE, eventLog, sh } from "../support/campaigns.ts";
 import { digest, finished, heni, isRunning, scenario, until } from "../support/project.ts";
+import { PATH } from "../support/toolchains.ts";
 
 const SO_FAR = { a: "caught", b: "not-run", c: "not-run" };
 const read = async (report) => digest(JSON.stringify(await report));
@@ -94,3 +95,49 @@ scenario(
     assert.equal(caught((await recover(output)).result.results), caught(results));
   },
 );
+
+const FUNCTIONS = Array.from(
+  { length: 2500 },
+  (_, index) => `exports.f${index} = (a) => a > ${index} ? a - 1 : a + 1;`,
+);
+
+/** Each makes a project, and gives the command and the moment at which it is deep in that phase. */
+const PHASES = {
+  "records faults that no test reaches": (project, output) => {
+    project.write({ "code.js": FUNCTIONS.join("\n") }).config('{ test: h.command("true") }');
+    const journal = join(output, "journal.jsonl");
+    return [["sweep"], () => fs.existsSync(journal) && fs.readFileSync(journal, "utf8").includes('"uncovered"')];
+  },
+  "waits for pipes that a detached process holds": (project) => {
+    const started = eventLog(project);
+    const test = sh(`trap '' TERM; perl -MPOSIX -e 'setsid; sleep 60' & ${started.note("now")}; sleep 60`);
+    project.write({ state: "sound" }).manifest({ commands: { test }, cases: [breakState("a")] });
+    return [["run"], () => started.lines().length > 0];
+  },
+  "copies the installed packages": (project) => {
+    const started = eventLog(project);
+    project.write({
+      "state": "sound",
+      "node_modules/dep/file": "",
+      "bin/cp": `#!/bin/sh\n${started.note("now")}; sleep 60`,
+    })
+      .manifest({ commands: { test: sh(": > node_modules/dep/file") }, cases: [breakState("a")] });
+    return [["run"], () => started.lines().length > 0];
+  },
+};
+
+for (const [phase, prepare] of Object.entries(PHASES)) {
+  scenario(`Ctrl-C is heard while Heni ${phase}`, async (project) => {
+    const [output, TMPDIR] = [join(project.scratch, "out"), Deno.makeTempDirSync({ dir: project.scratch })];
+    const [args, isThere] = prepare(project, output);
+    const child = project.spawn([...args, "--output", output], { TMPDIR, PATH: `${project.path("bin")}:${PATH}` });
+    const outcome = finished(child);
+    await until(isThere, `Heni ${phase}`);
+    child.kill("SIGINT");
+    const { code, stderr } = await outcome;
+    const { status, results } = await read(readReport(output));
+    assert.deepEqual([code, status, stderr.includes("Stopping.")], [130, "interrupted", true]);
+    assert.ok(results.filter(({ verdict }) => verdict === "not-run").length > results.length / 2);
+    await until(() => fs.readdirSync(TMPDIR).length === 0, "the workspaces are gone");
+  }, phase.includes("pipes") ? ["perl"] : []);
+}

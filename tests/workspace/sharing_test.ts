@@ -49,7 +49,10 @@ scenario(
     const places = [join(env.HOME, "new"), join(project.outside, "new"), join(project.scratch, "new")];
     for (const [index, path] of places.entries()) {
       project.write({ state: "sound", "node_modules/dep/file": "" })
-        .manifest({ commands: { test: sh(`echo > '${path}'; ${CHECK_STATE}`) }, cases: [breakState("a")] });
+        .manifest({
+          commands: { test: sh(`(echo > '${path}') 2>/dev/null; ${CHECK_STATE}`) },
+          cases: [breakState("a")],
+        });
       const run = await project.run([], env);
       assertVerdicts(run, { a: "caught" });
       assert.deepEqual([fs.existsSync(path), noticesOf(run) !== ""], [true, index === 2]);
@@ -107,7 +110,7 @@ scenario("large git-ignored data is linked to, until a test writes it or a fault
   };
   assert.equal(await run("cmp data/dump lone.bin"), "./data ./lone.bin");
   assert.equal(await run("mkdir data/new"), "./lone.bin");
-  assert.equal(await run("(: > lone.bin) 2>/dev/null"), "");
+  assert.equal(await run("(: > lone.bin) 2>/dev/null"), "./data");
   assert.equal(await run(":", [swap("data/state", "sound", "broken")]), "./data/dump ./lone.bin");
 }, ["git"]);
 

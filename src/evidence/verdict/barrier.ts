@@ -2,27 +2,30 @@
 import { type RoleEvidence, stagesOf } from "../case_evidence.ts";
 import { type Finding, list } from "./wording.ts";
 
-function deniedIn(role: RoleEvidence | undefined): { paths: string; line?: string } | undefined {
+function deniedIn(role: RoleEvidence | undefined): { paths: string; cures: string[] } | undefined {
+  if (!stagesOf(role).some(({ denied }) => denied)) return undefined;
   const denied = stagesOf(role).flatMap((stage) => stage.denied ?? []);
-  const cures = [...new Set(denied.flatMap(({ cure }) => cure ?? []))].map((cure) => JSON.stringify(cure));
-  if (denied.length === 0) return undefined;
-  const paths = list([...new Set(denied.map(({ path }) => path))], 3);
-  return { paths, line: cures.length > 0 ? `writable: [${cures.join(", ")}]` : undefined };
+  const cures = [...new Set(denied.flatMap(({ cure }) => cure ?? []))];
+  return {
+    paths: list([...new Set(denied.map(({ path }) => path))], 3) || "a file",
+    cures: cures.filter((cure) => !cures.some((other) => cure.startsWith(`${other}/`))),
+  };
 }
 
-/** Why the barrier failed a baseline, and the cure. */
+/** What the barrier kept from a failed baseline, and the cure. */
 export function deniedBaseline(baseline: RoleEvidence | undefined): string | undefined {
   const denied = deniedIn(baseline);
   if (!denied) return undefined;
-  const cure = denied.line
-    ? `If a fault may change or delete all that is there, add to the config: ${denied.line}`
-    : "That cannot be allowed without laying the project open. Have them use a relative path, or their TMPDIR.";
-  return `The tests write ${denied.paths}, which the write barrier denies to generated faults. ${cure}`;
+  const line = `writable: [${denied.cures.map((cure) => JSON.stringify(cure)).join(", ") || '"FOLDER"'}]`;
+  const cure = denied.cures.length > 0 || denied.paths === "a file"
+    ? `If they need that, and a fault may delete what is there, add to the config: ${line}`
+    : "Allowing that would lay the project open, so have them use a relative path or their TMPDIR.";
+  return `The write barrier kept the tests from changing ${denied.paths}. ${cure}`;
 }
 
 export function failedBaselineAdvice(baseline: RoleEvidence): string {
   const advice = "Make the tests pass on unchanged source; until then no fault can be judged.";
-  if (!baseline.confined || deniedIn(baseline)) return advice;
+  if (!baseline.mayBeDeniedUnseen || deniedIn(baseline)) return advice;
   return `${advice} If they pass by hand, they may need to write outside the project: name the folder in the config, ` +
     'as in writable: ["/var/cache/app"].';
 }
@@ -32,7 +35,7 @@ export function deniedCandidate(candidate: RoleEvidence): Finding | undefined {
   const denied = deniedIn(candidate);
   return denied && {
     reason:
-      `The fault tried to change ${denied.paths}, which the write barrier denied. That failure is not the tests' own.`,
+      `The fault tried to change ${denied.paths}, which the write barrier denied. The tests may have failed by that alone.`,
     advice: "See that a test would notice this code reaching outside the project before the harm is done.",
   };
 }
