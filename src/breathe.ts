@@ -1,10 +1,12 @@
+import { setImmediate } from "node:timers/promises";
+
 const LONGEST_STRETCH_MS = 50;
 let lastBreath = 0;
 
 /** For a long loop that waits for nothing: now and then it lets the process hear a signal. Throws once stopped. */
 export async function breathe(signal?: AbortSignal): Promise<void> {
   if (performance.now() - lastBreath > LONGEST_STRETCH_MS) {
-    await new Promise((wake) => setTimeout(wake, 1));
+    await setImmediate();
     lastBreath = performance.now();
   }
   signal?.throwIfAborted();

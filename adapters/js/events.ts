@@ -9,6 +9,9 @@ const { parse, stringify } = JSON;
 // `appendFileSync` looks up its helpers on `fs` at each call, and would meet a mock that a test left there.
 const [open, write, close] = [openSync, writeSync, closeSync];
 
+/** Kept for the whole attempt, since behind the write barrier each `open` waits for another process. */
+let opened: { path: string; descriptor: number } | undefined;
+
 /** The request of a run in a new process. */
 export function readRequest(): RunRequest {
   return parse(readFileSync(process.env.HENI_REQUEST_FILE!, "utf8"));
@@ -22,7 +25,10 @@ export function emit(request: Pick<RunRequest, "eventsFile">, ...events: RunEven
 /** For more events than a call takes arguments. */
 export function emitAll(request: Pick<RunRequest, "eventsFile">, events: RunEvent[]): void {
   if (events.length === 0) return;
-  const file = open(request.eventsFile, "a");
-  write(file, events.map((event) => stringify(event) + "\n").join(""));
-  close(file);
+  if (opened?.path !== request.eventsFile) {
+    if (opened) close(opened.descriptor);
+    opened = undefined;
+    opened = { path: request.eventsFile, descriptor: open(request.eventsFile, "a") };
+  }
+  write(opened.descriptor, events.map((event) => stringify(event) + "\n").join(""));
 }

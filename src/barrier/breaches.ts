@@ -1,10 +1,10 @@
 // Looks at a call that is waiting in another process, to see whether it is about to break the rules.
 import { type Call, MACHINE, O_CREAT, O_EXCL, type Operand } from "./calls.ts";
 import type { Breach } from "./handover.ts";
-import { libc, O_PATH } from "./libc.ts";
+import { checked, cString, libc, O_PATH } from "./libc.ts";
 import { permits, permitsEntriesIn, type Subtrees } from "./rules.ts";
 
-const [AT_FDCWD, AT_SYMLINK_NOFOLLOW, AF_UNIX, LONGEST_PATH] = [-100, 0x100, 1, 4096];
+const [AT_FDCWD, AT_SYMLINK_NOFOLLOW, AF_UNIX, LONGEST_PATH] = [-100, 0x100, "\x01", 4096];
 
 /** A file as a process names it. Its texts have a character for each byte. */
 interface Name {
@@ -21,11 +21,10 @@ export function breachBy(
   rules: Subtrees,
 ): Breach | undefined {
   const [operand] = operands;
-  if (effect === "bind" && bytesAt(pid, words[1])[0] !== AF_UNIX) return undefined;
+  if (effect === "bind" && textAt(pid, words[1]) !== AF_UNIX) return undefined;
   // A socket's path follows its family.
-  const [name, other] = operands.map((each) =>
-    nameOf(pid, each, effect === "bind" ? words.with(1, words[1] + 2n) : words)
-  );
+  const addressOf = ({ path }: Operand) => path === undefined ? 0n : words[path] + (effect === "bind" ? 2n : 0n);
+  const [name, other] = operands.map((each) => nameOf(pid, each, addressOf(each), words));
   const flags = operand.flags === undefined ? effect === "open" ? O_CREAT : 0 : Number(words[operand.flags] & 0xffffn);
   const isExclusive = effect === "open" && (flags & O_CREAT) !== 0 && (flags & O_EXCL) !== 0;
   const follows = effect === "open"
@@ -52,10 +51,8 @@ function entryBreach(name: Name, rules: Subtrees): Breach | undefined {
   return { path: spelt(name), real: `${directory.replace(/\/$/, "")}/${decoded(last)}` };
 }
 
-function nameOf(pid: number, operand: Operand, words: bigint[]): Name {
-  const address = operand.path === undefined ? 0n : words[operand.path];
-  const bytes = address === 0n ? Uint8Array.of(0) : bytesAt(pid, address);
-  const path = String.fromCharCode(...bytes.subarray(0, bytes.indexOf(0)));
+function nameOf(pid: number, operand: Operand, address: bigint, words: bigint[]): Name {
+  const path = address === 0n ? "" : textAt(pid, address);
   if (path.startsWith("/")) {
     const own = path.replace(/^\/dev\/std(out|err)$/, (_, stream) => `/dev/fd/${stream === "out" ? 1 : 2}`);
     return { path: own.replace(/^\/(proc\/(thread-)?self|dev(?=\/fd\/))/, `/proc/${pid}`) };
@@ -64,29 +61,43 @@ function nameOf(pid: number, operand: Operand, words: bigint[]): Name {
   return { from: `/proc/${pid}/${descriptor === AT_FDCWD ? "cwd" : `fd/${descriptor}`}`, path };
 }
 
-function bytesAt(pid: number, address: bigint): Uint8Array {
-  using memory = Deno.openSync(`/proc/${pid}/mem`);
-  memory.seekSync(address, Deno.SeekMode.Start);
-  const bytes = new Uint8Array(LONGEST_PATH + 1);
-  memory.readSync(bytes.subarray(0, LONGEST_PATH));
-  return bytes;
+// The command waits meanwhile, so these use one buffer and call libc: Deno's own calls take several times as long.
+const buffer = new Uint8Array(2 * LONGEST_PATH);
+const textIn = (length: number) => Reflect.apply(String.fromCharCode, null, buffer.subarray(0, length)) as string;
+
+function asPath(text: string): Uint8Array<ArrayBuffer> {
+  for (let index = 0; index < text.length; index++) buffer[index] = text.charCodeAt(index);
+  buffer[text.length] = 0;
+  return buffer;
 }
 
-const bytesOf = (text: string) => Uint8Array.from(text, (character) => character.charCodeAt(0));
-const decoded = (text: string) => new TextDecoder().decode(bytesOf(text));
+function decoded(text: string): string {
+  return /^[ -~]*$/.test(text) ? text : new TextDecoder().decode(asPath(text).subarray(0, text.length));
+}
+
+/** A C string in the process's memory. */
+function textAt(pid: number, address: bigint): string {
+  const memory = checked("open", libc.open(asPath(`/proc/${pid}/mem`), 0));
+  const length = libc.pread(memory, buffer, BigInt(LONGEST_PATH), address);
+  libc.close(memory);
+  return textIn(buffer.subarray(0, checked("pread", length)).indexOf(0));
+}
+
+function linkAt(path: string): string {
+  return decoded(textIn(checked("readlink", libc.readlink(cString(path), buffer, BigInt(LONGEST_PATH)))));
+}
 
 function realPathOf({ from, path }: Name, follows: boolean): string | undefined {
-  const whole = [from, path].filter(Boolean).join("/");
-  const opened = libc.open(bytesOf(whole + "\0"), O_PATH | (follows ? 0 : MACHINE.O_NOFOLLOW));
+  const opened = libc.open(asPath([from, path].filter(Boolean).join("/")), O_PATH | (follows ? 0 : MACHINE.O_NOFOLLOW));
   // This throws where it is only this process that may not look.
-  if (opened < 0) return void (from && Deno.readLinkSync(from));
+  if (opened < 0) return void (from && linkAt(from));
   try {
-    return Deno.readLinkSync(`/proc/self/fd/${opened}`);
+    return linkAt(`/proc/self/fd/${opened}`);
   } finally {
     libc.close(opened);
   }
 }
 
 function spelt({ from, path }: Name): string {
-  return [from && Deno.readLinkSync(from), decoded(path)].filter(Boolean).join("/");
+  return [from && linkAt(from), decoded(path)].filter(Boolean).join("/");
 }

@@ -66,8 +66,8 @@ const TABLE = {
 } satisfies Record<string, [number, number | undefined, Call["effect"], ...Operand[]]>;
 
 export const MACHINE = Deno.build.arch === "x86_64"
-  ? { column: 0, auditCode: 0xc000003e, seccomp: 317n, O_NOFOLLOW: 0o400000 } as const
-  : { column: 1, auditCode: 0xc00000b7, seccomp: 277n, O_NOFOLLOW: 0o100000 } as const;
+  ? { column: 0, auditCode: 0xc000003e, seccomp: 317n, ioctl: 16n, O_NOFOLLOW: 0o400000 } as const
+  : { column: 1, auditCode: 0xc00000b7, seccomp: 277n, ioctl: 29n, O_NOFOLLOW: 0o100000 } as const;
 
 export const TRUNCATE = TABLE.truncate[MACHINE.column];
 

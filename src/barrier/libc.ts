@@ -7,6 +7,8 @@ export const { symbols: libc } = Deno.dlopen("libc.so.6", {
   prlimit: { parameters: ["i32", "i32", "buffer", "buffer"], result: "i32" },
   open: { parameters: ["buffer", "i32"], result: "i32" },
   close: { parameters: ["i32"], result: "i32" },
+  pread: { parameters: ["i32", "buffer", "u64", "u64"], result: "i64" },
+  readlink: { parameters: ["buffer", "buffer", "u64"], result: "i64" },
   ioctl: { parameters: ["i32", "u64", "buffer"], result: "i32" },
   poll: { parameters: ["buffer", "u64", "i32"], result: "i32" },
   waitpid: { parameters: ["i32", "buffer", "i32"], result: "i32" },
@@ -30,8 +32,10 @@ export function checked(name: string, result: number | bigint): number {
   throw new Error(`${name}: ${Deno.UnsafePointerView.getCString(libc.strerror(errno.getInt32())!)}`);
 }
 
+const encoder = new TextEncoder();
+
 export function cString(text: string): Uint8Array<ArrayBuffer> {
-  return new TextEncoder().encode(text + "\0");
+  return encoder.encode(text + "\0");
 }
 
 /** Only a number points to these, which would not keep them from being collected. */

@@ -22,7 +22,7 @@ export function outermostFirst(rules: Subtrees): [path: string, allowed: boolean
 }
 
 export function permits(rules: Subtrees, path: string): boolean {
-  return outermostFirst(rules).findLast(([subtree]) => isInside(path, subtree))![1];
+  return rules[path] ?? permits(rules, path.slice(0, path.lastIndexOf("/")) || "/");
 }
 
 /** Landlock cannot open a directory without all that is below it, so one above a denied path takes no new entry. */

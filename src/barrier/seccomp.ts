@@ -6,6 +6,7 @@ const EACCES = 13;
 const [ALLOW, ASK, REFUSE] = [0x7fff0000, 0x7fc00000, 0x50000 | EACCES];
 const [SET_FILTER, NEW_LISTENER, ONLY_KILL_INTERRUPTS] = [1n, 8n, 32n];
 const [RECEIVE, SEND, CONTINUE] = [0xc0502100n, 0xc0182101n, 1];
+const [SET_FLAGS, WAKE_ON_SAME_CORE] = [0x40082104n, 1n];
 const [LOAD, JUMP_IF_EQUAL, JUMP_IF_ANY, RETURN] = [0x20, 0x15, 0x45, 0x06];
 /** The offsets of a call's facts. */
 const [NUMBER, ARCHITECTURE, ARGUMENTS] = [0, 4, 16];
@@ -41,9 +42,11 @@ export function filterCalls(numbers: number[], action: number, flags = 0n): numb
 /** The descriptor on which the calls arrive; negative where another program has taken that job already. */
 export function interceptCalls(): number {
   const listen = (flags: bigint) => filterCalls([...CALLS.keys()], ASK, NEW_LISTENER | flags);
-  const listener = listen(ONLY_KILL_INTERRUPTS);
-  // Linux has that flag from 5.19 on.
-  return listener < 0 ? listen(0n) : listener;
+  // Linux has the first of these settings from 5.19 on, and the second from 6.6.
+  let listener = listen(ONLY_KILL_INTERRUPTS);
+  if (listener < 0) listener = listen(0n);
+  if (listener >= 0) libc.syscall(MACHINE.ioctl, BigInt(listener), SET_FLAGS, WAKE_ON_SAME_CORE, 0n);
+  return listener;
 }
 
 /** Before Linux 6.2 Landlock lets this call empty any file. With nobody to look at its path, it must fail everywhere. */

@@ -32,7 +32,10 @@ export async function conduct(
   const runId = options.runId ?? newRunId();
   const output = newOutputPath(options.output ?? join(campaign.directory, DEFAULT_OUTPUT, runId));
   await using context = await RunContext.open(campaign, { ...options, runId }, work);
-  const { facts, selection, notices = [], carryOut } = await plan(context);
+  // The barrier is proven by other processes, while this one plans.
+  const isProtected = Promise.allSettled([context.protection.prepare()]);
+  const { facts, selection, notices = [], carryOut } = await plan(context).finally(() => isProtected);
+  await context.protection.prepare();
   await breathe(options.signal);
   const workers = Math.max(1, Math.min(context.workers, selection.length));
   const recorder = new Recorder(context, output, { ...facts, workers }, selection);

@@ -1,6 +1,5 @@
 import { availableParallelism } from "node:os";
 import { basename, join } from "node:path";
-import { proveBarrier } from "../barrier/proof.ts";
 import { unlessStopped } from "../breathe.ts";
 import { isReadable } from "../file_info.ts";
 import type { Campaign } from "../manifest/load.ts";
@@ -82,7 +81,7 @@ export class RunContext implements AsyncDisposable {
     }
   }
 
-  /** Takes the snapshot, and proves the barrier if the work needs it. */
+  /** Takes the snapshot. Nothing outside the run's temporary directory is written. */
   static async open(
     campaign: Campaign,
     options: ExecutionOptions & { runId?: string },
@@ -109,8 +108,6 @@ export class RunContext implements AsyncDisposable {
         else isTidy = await unlessStopped(directory.remove(), signal);
       });
       cleanup.defer(() => supervisor.endAll());
-      const proof = hasGenerated ? proveBarrier(supervisor) : undefined;
-      cleanup.defer(async () => void await proof);
       const snapshot = cleanup.use(
         await takeSnapshot({
           root,
@@ -128,9 +125,7 @@ export class RunContext implements AsyncDisposable {
         writable: manifest.writable ?? [],
         environment: Deno.env.toObject(),
       };
-      const protection = await Protection.open(snapshot, supervisor, terms, proof);
-      // A command is marked as it starts.
-      await watchdog.ask("ready");
+      const protection = new Protection(snapshot, supervisor, terms);
       return new RunContext(campaign, options, runId, temporary, snapshot, supervisor, protection, cleanup.move());
     } catch (error) {
       if (error instanceof Refusal || signal?.aborted) throw error;

@@ -24,7 +24,8 @@ export class Crew implements AsyncDisposable {
   }
 
   /** Tasks that have not started when the run is stopped never do. */
-  run(tasks: Task[]): Promise<void> {
+  async run(tasks: Task[]): Promise<void> {
+    await this.context.protection.prepare();
     const jobs = tasks.map(({ suite, caseId, run }) => ({
       claims: suite.resources,
       run: async (index: number) => {
@@ -36,7 +37,7 @@ export class Crew implements AsyncDisposable {
         }
       },
     }));
-    return schedule(jobs, this.size, this.context.signal);
+    await schedule(jobs, this.size, this.context.signal);
   }
 
   #distrust(error: string, caseIds: string[]): void {

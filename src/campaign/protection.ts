@@ -1,6 +1,6 @@
 // Keeps commands from the user's files: what a workspace may merely link to, and the rules that make that safe.
 import { join } from "node:path";
-import { type Proof, proveBarrier } from "../barrier/proof.ts";
+import { proveBarrier } from "../barrier/proof.ts";
 import { type Rules, subtrees } from "../barrier/rules.ts";
 import { isInside } from "../paths.ts";
 import type { Supervisor } from "../process/supervisor.ts";
@@ -42,46 +42,40 @@ export class Protection {
   #hasBarrier = false;
   #watchesCalls = false;
   #home: Home | undefined;
+  #prepared: Promise<void> | undefined;
   #copying: Promise<unknown> = Promise.resolve();
 
-  private constructor(
-    readonly snapshot: Snapshot,
-    readonly supervisor: Supervisor,
-    readonly options: ProtectionOptions,
-  ) {
+  constructor(readonly snapshot: Snapshot, readonly supervisor: Supervisor, readonly options: ProtectionOptions) {
     this.#linksPackages = snapshot.installations.size + snapshot.environments.length > 0;
   }
 
-  /** Refuses generated faults where the barrier cannot be proven. `proof` may have been begun already. */
-  static async open(
-    snapshot: Snapshot,
-    supervisor: Supervisor,
-    options: ProtectionOptions,
-    proof?: Promise<Proof>,
-  ): Promise<Protection> {
-    const protection = new Protection(snapshot, supervisor, options);
-    if (!options.hasGenerated && !protection.#hasLinks) return protection;
-    const [{ flaw, keepsModes }] = await Promise.all([
-      proof ?? proveBarrier(supervisor),
-      protection.#surveyHome(),
-    ]);
-    if (flaw && options.hasGenerated && !options.unconfined) {
+  /** Must have ended before the first workspace is made. Refuses generated faults where the barrier cannot be proven. */
+  prepare(): Promise<void> {
+    return this.#prepared ??= this.#prepare();
+  }
+
+  async #prepare(): Promise<void> {
+    const { supervisor, options: { hasGenerated, unconfined } } = this;
+    // The watchdog marks each command as it starts.
+    const isWatched = supervisor.watchdog.ask("ready");
+    if (!hasGenerated && !this.#hasLinks) return await isWatched;
+    const [{ flaw, keepsModes }] = await Promise.all([proveBarrier(supervisor), this.#surveyHome(), isWatched]);
+    if (flaw && hasGenerated && !unconfined) {
       const needs = Deno.build.os === "linux" ? "Landlock, of Linux 5.13 or later" : "sandbox-exec";
       throw new Refusal(
         `A generated fault can delete whatever its tests can reach, and the write barrier that prevents this does not ` +
           `work here (${flaw}). It needs ${needs}. On a machine whose files do not matter, give --unconfined.`,
       );
     }
-    [protection.#hasBarrier, protection.#watchesCalls] = [!flaw, keepsModes && Deno.build.os === "linux"];
-    if (options.hasGenerated && (options.unconfined || !keepsModes)) {
-      snapshot.notices.push(
-        options.unconfined
+    [this.#hasBarrier, this.#watchesCalls] = [!flaw, keepsModes && Deno.build.os === "linux"];
+    if (hasGenerated && (unconfined || !keepsModes)) {
+      this.snapshot.notices.push(
+        unconfined
           ? "Generated faults run with no write barrier."
           : "On this system the write barrier keeps the contents of files, but not their modes, owners and dates.",
       );
     }
-    while (flaw && await protection.copyMore());
-    return protection;
+    while (flaw && this.#hasLinks) await this.copyMore();
   }
 
   get #hasLinks(): boolean {
