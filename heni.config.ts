@@ -11,6 +11,10 @@ function broken(id: string, [path, old, text]: [string, string, string], [file, 
 }
 
 const VERDICTS = "evidence/verdict_test.ts";
+const BARRIER = "barrier/barrier_test.ts";
+const SHARING = "workspace/sharing_test.ts";
+const GUARDS = "process/guards_test.ts";
+const PROTECTION = "campaign/protection.ts";
 const MISMATCH = "evidence/verdict/mismatch.ts";
 
 export default defineConfig({
@@ -46,7 +50,7 @@ export default defineConfig({
       VERDICTS,
       "a failed hook overrides a detection",
     ]),
-    broken("red-baseline-accepted", ["evidence/verdict/judge.ts", "if (failure)", "if (false)"], [
+    broken("red-baseline-accepted", ["evidence/verdict/judge.ts", "if (failure) ", "if (false) "], [
       VERDICTS,
       "a failed baseline leaves its cases not run, and one that ran no test leaves them uncovered",
     ]),
@@ -71,7 +75,7 @@ export default defineConfig({
       "workspace/restore_test.ts",
       "property: whatever edits and commands do, a restore gives back the snapshot",
     ]),
-    broken("recent-change-missed", ["workspace/suspects.ts", "suspects.include(path.slice(2))", "void path"], [
+    broken("recent-change-missed", ["workspace/suspects.ts", "suspects!.include(path)", "void path"], [
       "workspace/restore_test.ts",
       "in a large tree, where only recent changes are looked at, a restore still misses none",
     ]),
@@ -104,13 +108,78 @@ export default defineConfig({
       "workspace/git_test.ts",
       "a linked worktree leaves its main repository alone",
     ]),
-    broken("build-shares-packages", ["campaign/context.ts", 'mayInstall ? "copy"', 'false ? "copy"'], [
-      "workspace/dependencies_test.ts",
-      "a build that writes into node_modules changes neither the checkout's nor the next case's",
+    broken("packages-unguarded", [PROTECTION, "const trusted = this.#hasLinks", "const trusted = false"], [
+      SHARING,
+      "a test that writes in a package gets a copy, in a run too",
     ]),
-    broken("dependency-loads-the-checkout", ["campaign/context.ts", '? "hard-link"', '? "link"'], [
+    broken("links-kept-with-no-barrier", [PROTECTION, "while (flaw && this.#hasLinks)", "while (false)"], [
+      BARRIER,
+      "with no barrier, a run copies the packages that it would have linked to",
+    ]),
+    broken("borrowed-pack-dated", ["workspace/git_objects.ts", '".pack")}.mtimes`', '".pack")}.other`'], [
+      SHARING,
+      "git does not date the objects of a store that is too large to copy",
+    ]),
+    broken("dependency-loads-the-checkout", [PROTECTION, "...shared, [top]: false,", "...shared,"], [
       "workspace/dependencies_test.ts",
       "npm: a workspace package is the edited copy, also when a dependency imports it",
+    ]),
+    broken("sweep-unconfined", ["sweep/sweep.ts", "confined: true", "confined: false"], [
+      "barrier/destructive_test.ts",
+      "nodeTest(): faults that delete the home, the project or a folder beside it harm nothing",
+    ]),
+    broken("mode-change-allowed", ["barrier/entry.ts", "return !breach ||", "return true ||"], [
+      BARRIER,
+      "behind the barrier no kind of change reaches a file outside, and each works inside",
+    ]),
+    broken("barrier-unproven", [PROTECTION, "flaw && hasGenerated && !unconfined", "false"], [
+      BARRIER,
+      "where the barrier is missing or lets a write through, a sweep is refused and names its way out",
+    ]),
+    broken("saved-fault-unconfined", ["authoring/saved_fault.ts", "    confined,\n", ""], [
+      BARRIER,
+      "try --fault and the case that it saves are confined, and a fault that the user wrote is not",
+    ]),
+    broken("home-taken-for-a-cache", ["barrier/home_survey.ts", "!isInside(realHome, real) &&", ""], [
+      "barrier/home_test.ts",
+      "a variable that calls the home or the project a cache does not open it",
+    ]),
+    broken("denial-is-a-catch", [
+      "evidence/verdict/judge.ts",
+      " && !failure?.denied",
+      "",
+    ], [BARRIER, "a test that only the barrier fails catches no fault, and hides no test that does"]),
+    broken("swallowed-denial-is-a-catch", ["campaign/denied.ts", "if (untold.length > 0)", "if (false)"], [
+      BARRIER,
+      "a denial that the code swallows catches no fault, and one that it makes up or always meets hides none",
+    ]),
+    broken("home-litter-kept", [
+      "workspace/workspace.ts",
+      "await this.#homeMirror?.restore(new Spared());",
+      "if (!inspect(this.user)) await this.#homeMirror?.restore(new Spared());",
+    ], [
+      "barrier/home_test.ts",
+      "tests read the user's home, write their own, and find it as it was each time",
+    ]),
+    broken("package-litter-kept", ["workspace/change_watch.ts", "if (found) return found;", "return found ?? [];"], [
+      GUARDS,
+      "with BusyBox's tools, what one case writes into a package does not reach the next",
+    ]),
+    broken("memory-unmeasured", ["process/supervisor.ts", "group.watcher?.failed(failure)", "void failure"], [
+      GUARDS,
+      "a run that can no longer measure memory trusts nothing",
+    ]),
+    broken("detached-left", ["watchdog/errands.ts", "table.mark(group, mark);", ""], [
+      GUARDS,
+      "what a test detached ends with the run, though it has a session and an environment of its own",
+    ]),
+    broken("signal-unheard", ["sweep/sweep.ts", "await breathe();", ""], [
+      "campaign/interruption_test.ts",
+      "Ctrl-C is heard while Heni records faults that no test reaches",
+    ]),
+    broken("environment-file-ignored", ["campaign/context.ts", ".filter(isReadable)", ".slice(0, 0)"], [
+      "process/secrets_test.ts",
+      "secrets from .env files, however they are saved, stay out of all that a sweep and a try write",
     ]),
     broken("tainted-host-believed", ["campaign/candidate.ts", "passed(check) &&", ""], [
       "campaign/candidate_test.ts",

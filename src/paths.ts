@@ -8,3 +8,8 @@ export function ancestors(directory: string): string[] {
 export function isInside(path: string, directory: string): boolean {
   return path === directory || path.startsWith(directory === "/" ? "/" : directory + "/");
 }
+
+/** Whether either holds the other. */
+export function overlap(one: string, other: string): boolean {
+  return isInside(one, other) || isInside(other, one);
+}

@@ -2,7 +2,7 @@
 // engine may not look into the user's home.
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { exists, inspect, inspectTarget } from "../file_info.ts";
-import { ancestors, isInside } from "../paths.ts";
+import { ancestors, isInside, overlap } from "../paths.ts";
 import { findProgram, searchPath } from "../process/find_program.ts";
 import { messageOf } from "../refusal.ts";
 import { isLargerThan } from "../workspace/tree_size.ts";
@@ -79,7 +79,7 @@ export function surveyHome(question: HomeQuestion): HomeSurvey {
 }
 
 function overlaps(path: string, others: string[]): boolean {
-  return others.some((other) => isInside(path, other) || isInside(other, path));
+  return others.some((other) => overlap(path, other));
 }
 
 /** Where a path leads, also if its end does not exist yet. */
@@ -91,7 +91,7 @@ export function realPathOf(path: string): string {
 /** A rule needs something to hold on to, so a missing path is made. */
 function declaredPath(given: string, home: string, { root, checkout }: HomeQuestion): string {
   const real = realPathOf(resolve(root, given.replace(/^~(?=\/|$)/, () => home)));
-  const own = checkout.find((each) => overlaps(real, [each]));
+  const own = checkout.find((each) => overlap(real, each));
   const name = `writable has ${JSON.stringify(given)}, which`;
   if (own && isInside(real, own)) {
     throw new Error(`${name} is part of the project. Tests may write all of their copy of it, so remove that entry.`);
@@ -114,7 +114,7 @@ function cachePlaces(
   const named = variables.map((name) => environment[name]?.split(":")[0]).find(Boolean);
   const directory = resolve("/", named ?? usual);
   // A cache in the project is copied with it.
-  if ((named && !isAbsolute(named)) || overlaps(realPathOf(directory), checkout)) return [];
+  if ((named && !isAbsolute(named)) || checkout.some((each) => isInside(realPathOf(directory), each))) return [];
   const isInUse = exists(directory) || programs.some((program) => findProgram(program, searchPath(environment), "/"));
   if (!named && !isInUse) return [];
   return [...folders, ...files].map((part) => join(directory, part)).flatMap((path) => {

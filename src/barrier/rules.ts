@@ -12,6 +12,11 @@ export interface Rules {
   watchesCalls: boolean;
 }
 
+/** Whether all is denied but what is named, as it is to a generated fault. */
+export function isConfining({ write }: Rules): boolean {
+  return !write["/"];
+}
+
 export function subtrees(allowed: boolean, paths: Iterable<string>): Subtrees {
   return Object.fromEntries([...paths].map((path) => [path, allowed]));
 }

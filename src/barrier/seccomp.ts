@@ -4,7 +4,7 @@ import { addressOf, checked, libc } from "./libc.ts";
 
 const EACCES = 13;
 const [ALLOW, ASK, REFUSE] = [0x7fff0000, 0x7fc00000, 0x50000 | EACCES];
-const [SET_FILTER, NEW_LISTENER, ONLY_KILL_INTERRUPTS] = [1n, 8n, 32n];
+const [SET_FILTER, KEEP_SPEED, NEW_LISTENER, ONLY_KILL_INTERRUPTS] = [1n, 4n, 8n, 32n];
 const [RECEIVE, SEND, CONTINUE] = [0xc0502100n, 0xc0182101n, 1];
 const [SET_FLAGS, WAKE_ON_SAME_CORE] = [0x40082104n, 1n];
 const [LOAD, JUMP_IF_EQUAL, JUMP_IF_ANY, RETURN] = [0x20, 0x15, 0x45, 0x06];
@@ -36,7 +36,7 @@ export function filterCalls(numbers: number[], action: number, flags = 0n): numb
     step(RETURN, ALLOW),
   );
   const program = addressOf(BigUint64Array.of(BigInt(steps.length), addressOf(steps)));
-  return Number(libc.syscall(MACHINE.seccomp, SET_FILTER, flags, program, 0n));
+  return Number(libc.syscall(MACHINE.seccomp, SET_FILTER, KEEP_SPEED | flags, program, 0n));
 }
 
 /** The descriptor on which the calls arrive; negative where another program has taken that job already. */

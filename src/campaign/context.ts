@@ -30,6 +30,8 @@ export interface Work {
   hasGenerated?: boolean;
   /** Texts that hold the paths that it will edit. */
   names?: readonly string[];
+  /** Whether it follows imports, which may lead anywhere. */
+  followsImports?: boolean;
 }
 
 /** What all the work of one run shares. Disposing of it leaves no process and no temporary file. */
@@ -68,7 +70,7 @@ export class RunContext implements AsyncDisposable {
     this.signal = AbortSignal.any([this.#stopper.signal, options.signal ?? []].flat());
     const root = join(placeOfCopy(snapshot), snapshot.rootPath, "/");
     const spellings = [root, encodeURI(root)].map(RegExp.escape).join("|");
-    this.#workspacePaths = new RegExp(`(file://)?${RegExp.escape(temporary)}/w\\d+/(${spellings})`, "g");
+    this.#workspacePaths = new RegExp(`(file://)?${RegExp.escape(temporary)}(/r)?/w\\d+/(${spellings})`, "g");
     const { commands, resources } = this.manifest;
     for (const { environment } of [{ environment: this.inherited }, ...Object.values(commands), ...resources]) {
       this.secrets.addEnvironment(environment);
@@ -85,7 +87,7 @@ export class RunContext implements AsyncDisposable {
   static async open(
     campaign: Campaign,
     options: ExecutionOptions & { runId?: string },
-    { hasGenerated = false, names = [] }: Work = {},
+    { hasGenerated = false, names = [], followsImports }: Work = {},
   ): Promise<RunContext> {
     if (Deno.build.os === "windows") throw new Refusal("Heni runs on Linux and macOS. On Windows, use WSL.");
     requireCount("jobs", options.jobs, 1, 256);
@@ -115,7 +117,7 @@ export class RunContext implements AsyncDisposable {
           scratch: temporary,
           signal,
           link: (links) => watchdog.ask("link", links),
-          mayLink: linkableData(manifest, names),
+          mayLink: followsImports ? undefined : linkableData(manifest, names),
         }),
       );
       const terms = {
@@ -138,9 +140,8 @@ export class RunContext implements AsyncDisposable {
     return ++this.#names;
   }
 
-  newWorkspace({ standsAlone = false } = {}): Workspace {
-    const directory = join(this.temporary, `w${this.nextNumber()}`);
-    return this.protection.newWorkspace(directory, { standsAlone, signal: this.signal });
+  newWorkspace({ forResource = false } = {}): Workspace {
+    return this.protection.newWorkspace(`w${this.nextNumber()}`, { forResource, signal: this.signal });
   }
 
   /** Once the caller has stopped the run, this is left to the watchdog. */

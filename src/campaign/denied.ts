@@ -1,9 +1,10 @@
 // What follows when a role ran into the barrier: a copy of what it needed, or a mark that its failure proves nothing.
 import { dirname, resolve } from "node:path";
 import { denialsIn } from "../barrier/denials.ts";
-import { permits, permitsEntriesIn, type Rules } from "../barrier/rules.ts";
-import { type DeniedWrite, exitedCleanly, failedTests, passed } from "../evidence/case_evidence.ts";
-import { ancestors, isInside } from "../paths.ts";
+import type { Breach } from "../barrier/handover.ts";
+import { isConfining, permits, permitsEntriesIn, type Rules } from "../barrier/rules.ts";
+import { type DeniedWrite, failedTests, passed } from "../evidence/case_evidence.ts";
+import { ancestors, isInside, overlap } from "../paths.ts";
 import type { Place } from "../watchdog/errands.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Stage } from "./attempt.ts";
@@ -41,15 +42,16 @@ export async function reviewDenials(
   const cwd = workingDirectory((role.test ? suite.test : suite.build)!.command, workspace);
   const absolute = (said: string) => resolve(cwd, said.replace(/^file:\/\//, ""));
   const told = lines.flat().filter((said) => !said.includes("\0")).map(absolute);
-  const denials = await denialsAmong(context, rules, breaches.map(({ path }) => resolve(path)), told);
+  const denials = await denialsAmong(context, rules, breaches, told);
   // It may be a read of the checkout, or any write where nobody watches the calls.
   const isUnplaced = hasFailed && denials.length === 0 && lines.some((paths) => paths.length === 0);
   if (!protection.isOutdated(workspace)) await copyWhatIsNeeded(context, workspace, spec, rules, denials, isUnplaced);
   if (protection.isOutdated(workspace)) return denials.length > 0 || isUnplaced;
 
-  if (spec.role === "baseline" && !hasFailed) { for (const each of denials) protection.tolerated.add(holderOf(each)); }
-  const isBlind = isUnplaced && !rules.watchesCalls && !rules.write["/"];
-  for (const stage of stages.filter((each) => !exitedCleanly(each))) {
+  const harmless = spec.role === "baseline" && !hasFailed ? denials : [];
+  for (const denial of harmless) protection.tolerated.add(holderOf(denial)).add(denial.real);
+  const isBlind = isUnplaced && !rules.watchesCalls && isConfining(rules);
+  for (const stage of stages.filter((test) => !passed({ errors: [], test }))) {
     const suspects = taintFailures(context, stage, denials, isBlind, absolute);
     const home = workspace.options.home?.survey.directories.HOME.path;
     if (suspects) stage.denied = suspects.map((denial) => deniedWrite(context, denial, home));
@@ -67,19 +69,20 @@ function textsOf({ output, suite }: Stage): string[] {
 async function denialsAmong(
   { supervisor }: RunContext,
   rules: Rules,
-  seen: string[],
+  seen: Breach[],
   told: string[],
 ): Promise<Denial[]> {
-  const paths = [...new Set([...seen.slice(0, MOST_DENIALS), ...told])];
-  const places = paths.length > 0 ? await supervisor.watchdog.ask("locate", paths) : [];
-  const isTold = (path: string) => told.some((each) => isInside(path, each) || isInside(each, path));
-  return places.map((place, index) => ({ ...place, path: paths[index], isTold: isTold(paths[index]) })).filter(
-    (each) => {
-      const isBarred = !permits(rules.write, each.real) || !permitsEntriesIn(rules.write, holderOf(each));
-      const wasWritten = rules.watchesCalls ? seen.includes(each.path) : isBarred;
-      return !permits(rules.read, each.real) || (wasWritten && each.isUsers);
-    },
-  );
+  // A link that a path led through may be gone by now.
+  const written = new Map(seen.slice(0, MOST_DENIALS).map(({ path, real }) => [resolve(path), real]));
+  const paths = [...new Set([...written.keys(), ...told])];
+  const places = await supervisor.watchdog.ask("locate", paths.map((path) => written.get(path) ?? path));
+  return places.flatMap((place, index) => {
+    const path = paths[index];
+    const isBarred = !permits(rules.write, place.real) || !permitsEntriesIn(rules.write, holderOf(place));
+    const wasWritten = rules.watchesCalls ? written.has(path) : isBarred;
+    if (permits(rules.read, place.real) && !(wasWritten && place.isUsers)) return [];
+    return { ...place, path, isTold: told.some((each) => overlap(path, each)) };
+  });
 }
 
 /** The directory that would get or lose an entry. */
@@ -96,7 +99,7 @@ async function copyWhatIsNeeded(
   isUnplaced: boolean,
 ): Promise<void> {
   // A fault that the user wrote may write anywhere once nothing is linked to.
-  const linked = denials.find(({ real }) => rules.write["/"] || protection.isCheckouts(real));
+  const linked = denials.find(({ real }) => !isConfining(rules) || protection.isCheckouts(real));
   const copied = (linked || isUnplaced) && await protection.copyMore(linked?.real);
   if (copied && linked) notice(`The tests need ${linked.real}, so each copy of the project now has ${copied} too.`);
   // A program that walks a tree spells its real paths; but so does a fault that deletes the real home.
@@ -120,15 +123,16 @@ function taintFailures(
   const explained = new Set<Denial>();
   for (const failure of failures) {
     for (const paths of denialsIn(failure.message).map((each) => each.map(absolute))) {
-      const meant = denials.filter(({ path }) =>
-        paths.length === 0 || paths.some((each) => isInside(path, each) || isInside(each, path))
-      );
+      const meant = denials.filter(({ path }) => paths.length === 0 || paths.some((each) => overlap(path, each)));
       meant.forEach((denial) => explained.add(denial));
       if (meant.length > 0 || (isBlind && paths.length === 0)) failure.denied = true;
     }
   }
-  const untold = denials.filter((denial) => !explained.has(denial) && !tolerated.has(holderOf(denial)));
-  if (untold.length > 0) { for (const failure of failures) failure.denied = true; }
+  // A file's name may be new each time. But where no test is named, a complaint of a new one is all there is to go by.
+  const isUsual = (denial: Denial) =>
+    tolerated.has(denial.isTold && failures.length === 0 ? denial.real : holderOf(denial));
+  const untold = denials.filter((denial) => !explained.has(denial) && !isUsual(denial));
+  if (untold.length > 0) failures.forEach((failure) => failure.denied = true);
   const suspects = [...explained, ...untold];
   if (suspects.length === 0 && !isBlind) return undefined;
   return suspects.some(({ isTold }) => isTold) ? suspects.filter(({ isTold }) => isTold) : suspects;

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { proveBarrier } from "../barrier/proof.ts";
 import { type Rules, subtrees } from "../barrier/rules.ts";
-import { isInside } from "../paths.ts";
+import { isInside, overlap } from "../paths.ts";
 import type { Supervisor } from "../process/supervisor.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import { Home } from "../workspace/home.ts";
@@ -10,9 +10,11 @@ import type { Snapshot } from "../workspace/snapshot.ts";
 import { Workspace } from "../workspace/workspace.ts";
 
 /** Where ordinary programs write, and nobody keeps files. */
-const DEVICES = ["null", "zero", "full", "random", "urandom", "tty", "ptmx", "pts", "shm"].map((name) =>
-  `/dev/${name}`
-);
+function systemPaths(): string[] {
+  const devices = ["null", "zero", "full", "random", "urandom", "tty", "ptmx", "pts", "shm"];
+  // A browser sets up its sandbox in /proc, where root could also change the kernel's settings.
+  return [...devices.map((name) => `/dev/${name}`), ...Deno.uid() === 0 ? [] : ["/proc"]];
+}
 
 export interface ProtectionOptions {
   /** Whether any of the work is a generated fault. */
@@ -34,7 +36,7 @@ interface Terms {
 export class Protection {
   /** Rises whenever something that was linked to is copied instead. Workspaces of an earlier one are made again. */
   edition = 0;
-  /** The directories that tests tried in vain to write, and passed all the same. */
+  /** The files and directories that tests tried in vain to write, and passed all the same. */
   readonly tolerated = new Set<string>();
   readonly #terms = new WeakMap<Workspace, Terms>();
   readonly #wanted = new Set<string>();
@@ -87,6 +89,10 @@ export class Protection {
     return join(this.supervisor.directory, "caches");
   }
 
+  get #resources(): string {
+    return join(this.supervisor.directory, "r");
+  }
+
   get #installed(): string[] {
     const { installations, environments } = this.snapshot;
     return [...installations, ...environments.map(({ source }) => Deno.realPathSync(source))];
@@ -110,18 +116,19 @@ export class Protection {
     );
   }
 
-  /** One that `standsAlone` links to nothing, so its commands need no rules. */
-  newWorkspace(directory: string, { standsAlone = false, signal = this.options.signal } = {}): Workspace {
-    Deno.mkdirSync(this.caches, { recursive: true });
+  /** A resource's links to nothing, so that its steps need no rules. Tests may write what it makes for them. */
+  newWorkspace(name: string, { forResource = false, signal = this.options.signal } = {}): Workspace {
+    for (const path of [this.caches, this.#resources]) Deno.mkdirSync(path, { recursive: true });
+    const directory = join(forResource ? this.#resources : this.supervisor.directory, name);
     const workspace = new Workspace(this.snapshot, directory, {
-      copies: standsAlone || !this.#linksPackages,
-      home: standsAlone ? undefined : this.#home,
+      copies: forResource || !this.#linksPackages,
+      home: forResource ? undefined : this.#home,
       link: (links) => this.supervisor.watchdog.ask("link", links),
       signal,
     });
     this.#terms.set(workspace, {
       edition: this.edition,
-      ...!standsAlone && this.#hasBarrier && this.#rules(directory),
+      ...!forResource && this.#hasBarrier && this.#rules(directory),
     });
     return workspace;
   }
@@ -129,7 +136,7 @@ export class Protection {
   #rules(directory: string): Omit<Terms, "edition"> {
     const { surroundings: { top, repository }, linkedData } = this.snapshot;
     const own = subtrees(true, [this.supervisor.directory]);
-    // A linked package that looks for the project beside itself finds the original. Refusing it that shows it up.
+    // A linked package that looks for the project beside itself finds the original. Denying it the source shows that.
     const shared = subtrees(true, [...this.#checkout.filter((path) => path !== top), ...linkedData.keys()]);
     const read = { "/": true, ...this.#hasLinks && { ...shared, [top]: false, ...own } };
     const common = { read, watchesCalls: this.#watchesCalls };
@@ -137,7 +144,13 @@ export class Protection {
     const trusted = this.#hasLinks
       ? { ...common, write: { "/": true, ...barred, [repository?.top ?? top]: false, ...own } }
       : undefined;
-    const writable = subtrees(true, [...DEVICES, ...this.#home?.survey.writable ?? [], this.caches, directory]);
+    const writable = subtrees(true, [
+      ...systemPaths(),
+      ...this.#home?.survey.writable ?? [],
+      this.caches,
+      this.#resources,
+      directory,
+    ]);
     return {
       trusted,
       confined: this.options.unconfined ? trusted : { ...common, write: { "/": false, ...writable, ...barred } },
@@ -154,7 +167,7 @@ export class Protection {
 
   /** Whether `writable` may name a real path. */
   mayBeWritable(path: string): boolean {
-    return this.#checkout.every((each) => !isInside(path, each) && !isInside(each, path));
+    return !this.#checkout.some((each) => overlap(path, each));
   }
 
   isCheckouts(path: string): boolean {

@@ -1,4 +1,5 @@
 // One role from start to end: a clean workspace, the edits, the build, the tests, the replay.
+import { isConfining } from "../barrier/rules.ts";
 import { exitedCleanly, passed, type RoleEvidence } from "../evidence/case_evidence.ts";
 import { type Claim, isBuildRejection } from "../evidence/expectation.ts";
 import { messageOf } from "../refusal.ts";
@@ -129,7 +130,7 @@ async function performStages(station: Station, spec: RoleSpec, role: Role): Prom
     witnesses: spec.witnesses,
   };
   const rules = context.protection.rulesFor(workspace, confined);
-  role.mayBeDeniedUnseen = rules?.write["/"] === false && !rules.watchesCalls;
+  role.mayBeDeniedUnseen = rules && isConfining(rules) && !rules.watchesCalls;
   if (suite.build) {
     const limits = experience.limits(suite.build, isCandidate ? "build" : undefined);
     role.build = await runBuild(context, { ...common, stage: "build", tool: suite.build, limits }, changes);

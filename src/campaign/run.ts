@@ -47,12 +47,13 @@ export async function run(source?: CampaignSource, options: RunOptions = {}): Pr
       'The campaign has no cases. Add one with "heni try PATH --old TEXT --new TEXT --save NAME", or write a fault(...).',
     );
   }
-  return await conduct(campaign, options, workOf(selected), async (context) => {
+  const work = { ...workOf(selected), followsImports: options.changed !== undefined };
+  return await conduct(campaign, options, work, async (context) => {
     const { cases: affected, notices } = options.changed === undefined
       ? { cases: selected, notices: [] }
       : await (await import("../affected/cases.ts")).affectedCases(context, selected, options.changed);
-    const { work, shard } = takeShard(affected, options.shard, affected);
-    const cases = await planCases(context, work);
+    const { work: share, shard } = takeShard(affected, options.shard, affected);
+    const cases = await planCases(context, share);
     return {
       facts: { kind: "run", shard },
       selection: cases.map(({ outline }) => outline),

@@ -32,6 +32,9 @@ const path = text.refine(staysInside, {
   error: (issue) => `${JSON.stringify(issue.input)} leaves the source root; give a relative path inside it`,
 });
 
+const writablePath = argument.min(1, "must not be empty")
+  .refine((value) => !/^\$|\*/.test(value), "takes no glob and no variable; name the folder, with ~ for the home");
+
 const exitCode = z.int().min(1, "must not be 0, which is a pass").max(255).describe("The exit code, not 0.");
 const outputContains = text.describe("Literal text on stdout or stderr that the baseline does not print.");
 const tag = <T extends string>(kind: T) => z.literal(kind).describe("Tells the variants apart.");
@@ -152,7 +155,7 @@ export const manifestSchema = z.strictObject({
     excludes: z.array(path).default([]).describe("Subtrees or globs that are not copied."),
     follow: z.array(path).default([]).describe("Links whose targets are copied in their place."),
   }).prefault({}).describe("What the snapshot holds."),
-  writable: z.array(argument.min(1, "must not be empty")).optional()
+  writable: z.array(writablePath).optional()
     .describe("Paths outside the project that generated faults may write: absolute, or from `~` or the source root."),
   commands: z.record(text, commandSchema).default({}).describe("Commands by name."),
   resources: z.array(resourceSchema).default([]).describe("In the order of acquisition."),

@@ -5,6 +5,8 @@ const MASK = "***";
 const SECRET_NAME = /TOKEN|SECRET|PASSWORD|KEY/i;
 const URL_PASSWORD = /(:\/\/[^\s:/@]*:)([^\s/]+)@/g;
 const SHORTEST = 8;
+/** A regular expression cannot hold a much longer text. */
+const LONGEST = 4096;
 
 /** A framework cuts long values short and wraps them, so this much of a secret is masked by itself, if it looks random. */
 const FRAGMENT = 12;
@@ -27,7 +29,7 @@ export class Secrets {
     const unescaped = value.replace(/(\\r)?\\n/g, "\n");
     const lines = unescaped.split("\n").map((line) => line.trim()).filter(({ length }) => length >= SHORTEST);
     const encoded = value.length >= SHORTEST ? [...new Set([value, unescaped])].flatMap(encodedForms) : [];
-    for (const form of [...[value, ...lines].flatMap(printedForms), ...encoded]) {
+    for (const form of [...[value, ...lines].flatMap(printedForms), ...encoded].flatMap(inPieces)) {
       this.#forms.add(form);
       this.longest = Math.max(this.longest, form.length);
     }
@@ -84,6 +86,10 @@ export class Secrets {
     );
     return pieces.join("") + word.slice(spans.at(-1)?.[1]);
   }
+}
+
+function inPieces(form: string): string[] {
+  return form.length <= 2 * LONGEST ? [form] : [form.slice(0, LONGEST), ...inPieces(form.slice(LONGEST))];
 }
 
 function* fragmentsOf(word: string): Generator<string> {

@@ -41,6 +41,7 @@ interface Place {
   /** From the source root; `undefined` in the rest of a monorepo. */
   fromRoot: string | undefined;
   included: boolean;
+  /** Git ignores it, and it may be large. */
   ignored?: boolean;
   /** Below a followed link: the real directories on the way here. */
   followed?: string[];
@@ -158,7 +159,10 @@ class Walk {
         const entry = await this.#guarded(name, place, kind);
         if (entry) directory.children.set(name, entry);
       };
-      if (!this.#isLinkable(name, place, kind)) await add();
+      // Nothing within a small directory is large.
+      place.ignored &&= this.#linksData && name !== "node_modules" && !isEnvironment(absolute) &&
+        isLargerThan(absolute, MOST_IGNORED);
+      if (!this.#isLinkable(place, kind)) await add();
       else {
         directory.children.set(name, { kind: "link", path: place.path, target: absolute });
         this.snapshot.linkedData.set(absolute, () => this.#takeIn(add));
@@ -168,13 +172,13 @@ class Walk {
   }
 
   /** Only what would be copied whole, and as it is. */
-  #isLinkable(name: string, { absolute, fromRoot, included, ignored, followed }: Place, kind: Kind): boolean {
-    if (!ignored || followed || (kind !== "file" && kind !== "directory") || !this.#linksData) return false;
+  #isLinkable({ absolute, fromRoot, included, ignored, followed }: Place, kind: Kind): boolean {
+    if (!ignored || followed || (kind !== "file" && kind !== "directory")) return false;
     const isWhole = fromRoot === undefined ||
       (included && (kind === "file" || !this.#policy.excludes.leadsThrough(fromRoot)));
-    return isWhole && name !== "node_modules" && !isInside(this.options.root, absolute) &&
-      !isInside(this.options.scratch, absolute) && (kind === "file" || !holdsPackages(absolute)) &&
-      isLargerThan(absolute, MOST_IGNORED) && this.options.mayLink!(relative(this.options.root, absolute));
+    return isWhole && !isInside(this.options.root, absolute) &&
+      !isInside(this.options.scratch, absolute) && !exists(join(absolute, "node_modules")) &&
+      this.options.mayLink!(relative(this.options.root, absolute));
   }
 
   async #takeIn(add: () => Promise<void>): Promise<void> {
@@ -337,11 +341,6 @@ class Walk {
 
 function isEnvironment(directory: string): boolean {
   return exists(join(directory, "pyvenv.cfg")) && exists(join(directory, "bin"));
-}
-
-/** Packages have a way of their own to be shared. */
-function holdsPackages(directory: string): boolean {
-  return isEnvironment(directory) || exists(join(directory, "node_modules"));
 }
 
 function coveredBy(path: string, matches: (path: string) => boolean): boolean {

@@ -99,13 +99,14 @@ scenario(
     );
     assert.ok(fs.existsSync(join(env.HOME, ".myapp/a")) && fs.existsSync(join(project.outside, "new/b")), run.stderr);
     fs.symlinkSync(project.scratch, join(project.outside, "up"));
-    for (
-      const [path, cause] of [["..", "could delete"], ["../outside/up", "could delete"], [
-        "data",
-        "part of the project",
-      ]]
-    ) {
-      assertRefused(await shellProject(project, "", `writable: ["${path}"]`).heni(["sweep"], env), path, cause);
+    const causes = {
+      "..": "could delete",
+      "../outside/up": "could delete",
+      "data": "part of the project",
+      "$HOME": "no variable",
+    };
+    for (const [path, cause] of Object.entries(causes)) {
+      assertRefused(await shellProject(project, "", `writable: ["${path}"]`).heni(["sweep"], env), "writable", cause);
     }
   },
 );
@@ -239,3 +240,9 @@ scenario("where calls cannot be watched, what a command says of a denial is enou
   const nameless = `grep -q true code.js || { echo 'EACCES: permission denied, rm'; exit 1; }`;
   assert.equal((await sweep(nameless)).verdict, "wrong-failure");
 }, LINUX);
+
+scenario("in a sweep the tests may write the folder that a resource makes for them", async (project) => {
+  const setup = `h.command("sh", ["-c", 'echo PATH=$(mktemp -d) > "$HENI_RESOURCE_OUTPUT"'])`;
+  shellProject(project, ': > "$HENI_RESOURCE_BOX_PATH/mail"', `resources: [h.resource("BOX", { setup: ${setup} })]`);
+  assert.equal(only(await project.campaign(["sweep", "--fresh"])), "survived");
+});

@@ -38,12 +38,15 @@ scenario("the engine may write only its output and its temporary directory, and 
 });
 
 scenario("the library runs a campaign with just the permissions that it says it needs", async (project) => {
-  project.write({ state: "sound" }).manifest({ commands: { test: sh(CHECK_STATE) }, cases: [breakState("a")] });
+  project.write({ state: "sound", "code.js": "exports.on = true;", "node_modules/dep/file": "" })
+    .manifest({ commands: { test: sh(CHECK_STATE) }, cases: [breakState("a")] });
   const { read, write } = permissionsFor(await load(project.root));
   const script = join(project.scratch, "script.ts");
   Deno.writeTextFileSync(
     script,
-    `import { run } from ${JSON.stringify(join(REPOSITORY, "mod.ts"))};\nconsole.log((await run()).result.status);`,
+    `import { run, sweep } from ${
+      JSON.stringify(join(REPOSITORY, "mod.ts"))
+    };\nfor (const start of [run, sweep]) console.log((await start()).result.status);`,
   );
   const flags = [
     pathFlag("read", read, project.root),
@@ -53,7 +56,7 @@ scenario("the library runs a campaign with just the permissions that it says it 
     "--allow-sys",
   ];
   const { stdout, stderr } = await deno(["run", "--no-config", "--no-prompt", ...flags, script], project.root);
-  assert.equal(stdout, "passed\n", stderr);
+  assert.equal(stdout, "passed\npassed\n", stderr);
 });
 
 scenario("a preload in NODE_OPTIONS reaches the tests, and neither the config nor the engine", async (project) => {

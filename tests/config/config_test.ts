@@ -136,7 +136,7 @@ scenario("saved faults count in folders too, and one whose file has gone spoils 
 });
 
 scenario("a config cannot write, run, connect, load a library or read outside the project", async (project) => {
-  const outside = join(project.scratch, "outside");
+  const outside = join(project.outside, "file");
   fs.writeFileSync(outside, "private");
   const path = JSON.stringify(outside);
   const attempts = {

@@ -86,3 +86,10 @@ scenario(
   },
   ["node"],
 );
+
+Deno.test("a secret of any length is masked", () => {
+  const secrets = new Secrets();
+  const long = Array.from({ length: 20_000 }, (_, index) => index).join();
+  secrets.addEnvironment({ KEYSTORE: long });
+  assert.match(secrets.mask(`<${long}>`), /^<\*+>$/);
+});

@@ -13,6 +13,7 @@ const PAGES = {
   "workspaces.md": ["make"],
   "resources.md": [],
   "sweep.md": [],
+  "barrier.md": [],
   "ci.md": [],
 };
 
