@@ -108,7 +108,7 @@ export default defineConfig({
       "workspace/git_test.ts",
       "a linked worktree leaves its main repository alone",
     ]),
-    broken("packages-unguarded", [PROTECTION, "const trusted = this.#hasLinks", "const trusted = false"], [
+    broken("packages-unguarded", [PROTECTION, "const trusted = hasLinks", "const trusted = false"], [
       SHARING,
       "a test that writes in a package gets a copy, in a run too",
     ]),

@@ -1,6 +1,7 @@
 import { passed, stagesOf } from "../evidence/case_evidence.ts";
 import { baselineFailure } from "../evidence/verdict/baseline.ts";
 import type { Crew } from "./crew.ts";
+import { DATA, PACKAGES } from "./protection.ts";
 import { performRole, type Role, type RoleSpec, type Station } from "./role.ts";
 import { mostAtOnce } from "./schedule.ts";
 
@@ -49,17 +50,28 @@ export async function runBaseline(station: Station, spec: RoleSpec, first?: Role
     const lesson = `The tests of the command "${name}" pass only in a new process, so each case gets one.`;
     role = await retry({ alone: true, warm: false }, experience.cold, spec.suite.key, lesson);
   }
-  while (isFailed(role, spec) && !stagesOf(role).some(({ denied }) => denied?.some(({ isTold }) => isTold))) {
-    const copied = await context.protection.copyMore();
-    if (!copied && !station.worker.isOutdated) break;
-    role = await performRole(station, { ...spec, alone: true, warm: false });
-    if (isFailed(role, spec)) continue;
-    if (copied) {
-      context.notice(`The tests pass only where the copy of the project has ${copied} too, so each now does.`);
-    }
-    return spec.warm ? await runBaseline(station, spec) : role;
+  const isExplained = stagesOf(role).some(({ denied }) => denied?.some(({ isTold }) => isTold));
+  if (!isFailed(role, spec) || isExplained) return role;
+  return await passesWithCopies(station, spec) ? await runBaseline(station, spec) : role;
+}
+
+/** Tests can fail by a link with no word of why. If copies mend that, every workspace has them from now on. */
+async function passesWithCopies(station: Station, spec: RoleSpec): Promise<boolean> {
+  const { worker } = station;
+  const { protection, notice } = worker.context;
+  if (worker.isOutdated) return true;
+  const passes = async () =>
+    !isFailed(await performRole({ ...station, worker: worker.probe }, { ...spec, alone: true, warm: false }), spec);
+  const tell = (what: string) =>
+    notice(`The tests pass only where the copy of the project has ${what} too, so each now does.`);
+  if (protection.linksPackages && await passes()) {
+    if (protection.copyPackages()) tell(PACKAGES);
+    return true;
   }
-  return role;
+  // Data can only be tried by taking it into the snapshot for good.
+  if (!await protection.copyData() || !await passes()) return false;
+  tell(DATA);
+  return true;
 }
 
 /** Runs a suite's first baseline on several workers at the same moment, to find tests that disturb their own copies. */

@@ -19,7 +19,7 @@ import { inheritedEnvironment } from "./environment.ts";
 import { Experience } from "./experience.ts";
 import { Gate } from "./gate.ts";
 import type { ExecutionOptions, Progress } from "./options.ts";
-import { Protection } from "./protection.ts";
+import { Protection, type Purpose } from "./protection.ts";
 import { Suites } from "./suite.ts";
 
 /** How long a stopped run waits for its workspaces to go. The watchdog finishes that by itself. */
@@ -123,7 +123,6 @@ export class RunContext implements AsyncDisposable {
       const terms = {
         hasGenerated,
         unconfined,
-        signal,
         writable: manifest.writable ?? [],
         environment: Deno.env.toObject(),
       };
@@ -140,8 +139,8 @@ export class RunContext implements AsyncDisposable {
     return ++this.#names;
   }
 
-  newWorkspace({ forResource = false } = {}): Workspace {
-    return this.protection.newWorkspace(`w${this.nextNumber()}`, { forResource, signal: this.signal });
+  newWorkspace(purpose: Purpose): Workspace {
+    return this.protection.newWorkspace(`w${this.nextNumber()}`, purpose, this.signal);
   }
 
   /** Once the caller has stopped the run, this is left to the watchdog. */

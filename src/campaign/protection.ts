@@ -16,14 +16,18 @@ function systemPaths(): string[] {
   return [...devices.map((name) => `/dev/${name}`), ...Deno.uid() === 0 ? [] : ["/proc"]];
 }
 
+export const [PACKAGES, DATA] = ["its installed packages", "its large git-ignored data"];
+
 export interface ProtectionOptions {
   /** Whether any of the work is a generated fault. */
   hasGenerated: boolean;
   unconfined?: boolean;
   writable: string[];
   environment: Record<string, string>;
-  signal?: AbortSignal;
 }
+
+/** A `probe` has its own packages, to show whether the tests need that. */
+export type Purpose = "cases" | "probe" | "resource";
 
 /** The terms under which one workspace was made. */
 interface Terms {
@@ -80,6 +84,10 @@ export class Protection {
     while (flaw && this.#hasLinks) await this.copyMore();
   }
 
+  get linksPackages(): boolean {
+    return this.#linksPackages;
+  }
+
   get #hasLinks(): boolean {
     return this.#linksPackages || this.snapshot.linkedData.size > 0;
   }
@@ -117,31 +125,32 @@ export class Protection {
   }
 
   /** A resource's links to nothing, so that its steps need no rules. Tests may write what it makes for them. */
-  newWorkspace(name: string, { forResource = false, signal = this.options.signal } = {}): Workspace {
+  newWorkspace(name: string, purpose: Purpose, signal?: AbortSignal): Workspace {
     for (const path of [this.caches, this.#resources]) Deno.mkdirSync(path, { recursive: true });
+    const forResource = purpose === "resource";
     const directory = join(forResource ? this.#resources : this.supervisor.directory, name);
+    const copies = purpose !== "cases" || !this.#linksPackages;
     const workspace = new Workspace(this.snapshot, directory, {
-      copies: forResource || !this.#linksPackages,
+      copies,
       home: forResource ? undefined : this.#home,
       link: (links) => this.supervisor.watchdog.ask("link", links),
       signal,
     });
-    this.#terms.set(workspace, {
-      edition: this.edition,
-      ...!forResource && this.#hasBarrier && this.#rules(directory),
-    });
+    const hasLinks = !copies || this.snapshot.linkedData.size > 0;
+    const rules = !forResource && this.#hasBarrier && this.#rules(directory, hasLinks);
+    this.#terms.set(workspace, { edition: this.edition, ...rules });
     return workspace;
   }
 
-  #rules(directory: string): Omit<Terms, "edition"> {
+  #rules(directory: string, hasLinks: boolean): Omit<Terms, "edition"> {
     const { surroundings: { top, repository }, linkedData } = this.snapshot;
     const own = subtrees(true, [this.supervisor.directory]);
     // A linked package that looks for the project beside itself finds the original. Denying it the source shows that.
     const shared = subtrees(true, [...this.#checkout.filter((path) => path !== top), ...linkedData.keys()]);
-    const read = { "/": true, ...this.#hasLinks && { ...shared, [top]: false, ...own } };
+    const read = { "/": true, ...hasLinks && { ...shared, [top]: false, ...own } };
     const common = { read, watchesCalls: this.#watchesCalls };
     const barred = subtrees(false, this.#checkout);
-    const trusted = this.#hasLinks
+    const trusted = hasLinks
       ? { ...common, write: { "/": true, ...barred, [repository?.top ?? top]: false, ...own } }
       : undefined;
     const writable = subtrees(true, [
@@ -174,23 +183,32 @@ export class Protection {
     return this.#checkout.some((each) => isInside(path, each));
   }
 
-  /**
-   * Copies the next thing that is linked to: the data that holds the real path `needed`, else the packages, else all
-   * the data. Gives its name, or `undefined` if nothing is left.
-   */
-  copyMore(needed = ""): Promise<string | undefined> {
-    const { edition, snapshot: { linkedData } } = this;
+  /** False if there was nothing to copy. */
+  copyPackages(): boolean {
+    if (!this.#linksPackages) return false;
+    this.#linksPackages = false;
+    this.edition++;
+    return true;
+  }
+
+  /** The data that holds a real path, or all of it. */
+  copyData(holding?: string): Promise<boolean> {
+    const { linkedData } = this.snapshot;
     return this.#inTurn(async () => {
-      // Another worker has met the same need.
-      if (edition !== this.edition) return "";
-      const holder = linkedData.keys().find((path) => isInside(needed, path));
-      if (!this.#hasLinks) return undefined;
-      const data = holder ? [holder] : this.#linksPackages ? [] : [...linkedData.keys()];
-      for (const path of data) await linkedData.get(path)!().then(() => linkedData.delete(path));
-      if (data.length === 0) this.#linksPackages = false;
-      this.edition++;
-      return data.length > 0 ? "its large git-ignored data" : "its installed packages";
+      const paths = [...linkedData.keys()].filter((path) => holding === undefined || isInside(holding, path));
+      for (const path of paths) await linkedData.get(path)!().then(() => linkedData.delete(path));
+      if (paths.length > 0) this.edition++;
+      return paths.length > 0;
     });
+  }
+
+  /** Copies the data that holds the real path `needed`, else the packages, else all the data; and gives its name. */
+  async copyMore(needed = ""): Promise<string | undefined> {
+    const { edition } = this;
+    if (await this.copyData(needed)) return DATA;
+    // Another worker may have met the same need meanwhile.
+    if (edition !== this.edition) return undefined;
+    return this.copyPackages() ? PACKAGES : await this.copyData() ? DATA : undefined;
   }
 
   /** Gives later homes a copy of these paths of the user's, in place of a link. */

@@ -62,7 +62,7 @@ class Instance {
     if (!tool) return;
     if (!this.#workspace) {
       // A step that ran into the barrier could not safely be run again, so it gets a copy that needs none.
-      this.#workspace = this.spare.pop() ?? context.newWorkspace({ forResource: true });
+      this.#workspace = this.spare.pop() ?? context.newWorkspace("resource");
       await this.#workspace.restore(RETAIN_NOTHING);
     }
     const output = join(this.#workspace.directory, "resource-output");

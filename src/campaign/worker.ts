@@ -1,6 +1,7 @@
 import type { Host } from "../process/host.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { RunContext } from "./context.ts";
+import type { Purpose } from "./protection.ts";
 import type { Suite } from "./suite.ts";
 
 export interface LiveHost {
@@ -14,11 +15,17 @@ export interface LiveHost {
 export class Worker {
   live: LiveHost | undefined;
   #workspace: Workspace | undefined;
+  #probe: Worker | undefined;
 
-  constructor(readonly context: RunContext, readonly index: number) {}
+  constructor(readonly context: RunContext, readonly index: number, readonly purpose: Purpose = "cases") {}
 
   get workspace(): Workspace {
-    return this.#workspace ??= this.context.newWorkspace();
+    return this.#workspace ??= this.context.newWorkspace(this.purpose);
+  }
+
+  /** One that stands in for it, in a workspace with packages of its own. */
+  get probe(): Worker {
+    return this.#probe ??= new Worker(this.context, this.index, "probe");
   }
 
   /** Whether its workspace links to something that is now copied. */
@@ -51,5 +58,6 @@ export class Worker {
     const workspace = this.#workspace;
     await this.endHost().finally(() => this.#workspace = undefined);
     await this.context.removeWorkspace(workspace);
+    await this.#probe?.discardWorkspace();
   }
 }

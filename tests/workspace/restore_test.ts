@@ -140,8 +140,7 @@ scenario("the first copy is never dated in the future, and each later write is i
 });
 
 scenario("a link that leaves the root is refused with its cure, and no edit passes through a link", async (project) => {
-  fs.mkdirSync(join(project.scratch, "outside"));
-  fs.writeFileSync(join(project.scratch, "outside/file"), "far");
+  fs.writeFileSync(join(project.outside, "file"), "far");
   project.write({ "d/a": "one" }).link("absolute", project.path("d")).link("escape", "../outside");
   await assert.rejects(
     snapshotOf(project),

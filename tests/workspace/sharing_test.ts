@@ -140,3 +140,18 @@ scenario("git does not date the objects of a store that is too large to copy", a
   assertVerdicts(await project.run(), { a: "caught" });
   assert.deepEqual(fingerprint(project.path(".git")), before);
 }, ["git"]);
+
+scenario(
+  "a baseline that fails by a link gets a copy, and one that fails anyway leaves the others their links",
+  async (project) => {
+    const isLinked = "[ -L node_modules/dep ]";
+    project.write({ state: "sound", "node_modules/dep/file": "" });
+    const run = (commands, cases) => project.manifest({ commands, cases }).run(["--jobs", "1"]);
+    assertVerdicts(await run({ test: sh(`! ${isLinked} && ${CHECK_STATE}`) }, [breakState("a")]), { a: "caught" });
+    const commands = { red: sh("exit 3"), test: sh(`${isLinked} && ${CHECK_STATE}`) };
+    assertVerdicts(await run(commands, [breakState("a", { test: "red" }), breakState("b")]), {
+      a: "not-run",
+      b: "caught",
+    });
+  },
+);
