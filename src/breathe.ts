@@ -1,13 +1,15 @@
-import { setImmediate } from "node:timers/promises";
-
 const LONGEST_STRETCH_MS = 50;
-let lastBreath = 0;
+/** Since when the event loop is not known to have turned. */
+let stretchStart: number | undefined;
 
-/** For a long loop that waits for nothing: now and then it lets the process hear a signal. Throws once stopped. */
+/** For a long loop that may wait for nothing: now and then it lets the process hear a signal. Throws once stopped. */
 export async function breathe(signal?: AbortSignal): Promise<void> {
-  if (performance.now() - lastBreath > LONGEST_STRETCH_MS) {
-    await setImmediate();
-    lastBreath = performance.now();
+  if (stretchStart === undefined) {
+    stretchStart = performance.now();
+    setTimeout(() => stretchStart = undefined, 5);
+  } else if (performance.now() - stretchStart > LONGEST_STRETCH_MS) {
+    // Deno looks for signals only when it has to wait, which it does not for `setImmediate`.
+    await new Promise((wake) => setTimeout(wake, 2));
   }
   signal?.throwIfAborted();
 }

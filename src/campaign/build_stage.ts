@@ -21,12 +21,19 @@ export async function runBuild(context: RunContext, spec: AttemptSpec, changes: 
   const stage = await attempt.perform(async () => void await attempt.exec());
   if (exitedCleanly(stage)) {
     const inputId = attempt.variables.HENI_BUILD_INPUT_ID;
-    stage.errors.push(...observationErrors(spec, inputId, changes), ...await verifierErrors(context, spec, inputId));
+    stage.errors.push(
+      ...await observationErrors(spec, inputId, changes),
+      ...await verifierErrors(context, spec, inputId),
+    );
   }
   return stage;
 }
 
-function observationErrors({ tool, workspace }: AttemptSpec, inputId: string, changes: readonly Change[]): string[] {
+async function observationErrors(
+  { tool, workspace }: AttemptSpec,
+  inputId: string,
+  changes: readonly Change[],
+): Promise<string[]> {
   const { observe } = tool.command;
   if (observe === undefined) return [];
   const path = join(workspace.root, observe);
@@ -37,7 +44,7 @@ function observationErrors({ tool, workspace }: AttemptSpec, inputId: string, ch
       `The build ${state} ${observe}, which must hold $HENI_BUILD_INPUT_ID. It may not have seen the staged source.`,
     ];
   }
-  const strays = workspace.strayChanges(changes, normalize(observe));
+  const strays = await workspace.strayChanges(changes, normalize(observe));
   return strays.length > 0 ? [`The observed build changed ${list(strays)}, outside its "retain".`] : [];
 }
 

@@ -1,6 +1,7 @@
 // Which tests run which code. A verdict rests only on whole files: single tests just give a quicker first try, since
 // one test may see what another's run of the code left behind.
 import { join } from "node:path";
+import { breathe } from "../breathe.ts";
 import type { Crew } from "../campaign/crew.ts";
 import { performRole, type Role, type RoleSpec, type Station } from "../campaign/role.ts";
 import { executedIds, passed } from "../evidence/case_evidence.ts";
@@ -80,6 +81,11 @@ export async function measureReach(
     };
     const isWhole = (role: Role) =>
       passed(role) && (file === undefined || executedIds(role.test).size >= testCounts.get(file)!);
+    for (const each of files) {
+      await breathe();
+      if (crew.context.signal.aborted) return undefined;
+      instrumented(each, station.worker.workspace);
+    }
     const role = await performRole(station, { ...spec, selection, changes, reach: true, after });
     if (!isWhole(role)) {
       await station.worker.endHost();

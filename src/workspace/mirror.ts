@@ -138,22 +138,24 @@ export class Mirror {
       stamp.modifiedMs === info.mtime!.getTime();
   }
 
-  #isIntact(entry: FileEntry, info: Deno.FileInfo | undefined): boolean {
+  async #isIntact(entry: FileEntry, info: Deno.FileInfo | undefined): Promise<boolean> {
     if (!info?.isFile || !this.#matchesStamp(entry, info)) return false;
     if (isSettled(this.#stamps.get(entry)!)) return true;
-    if (!this.holds(entry, info)) return false;
+    if (!await this.#holds(entry, info)) return false;
     this.#stamp(entry, identityOf(info));
     return true;
   }
 
   /** Whether the file has the snapshot's mode and bytes. */
-  holds(entry: FileEntry, info: Deno.FileInfo): boolean {
+  async #holds(entry: FileEntry, info: Deno.FileInfo): Promise<boolean> {
     if (!info.isFile || info.size !== entry.size || (info.mode! & 0o7777) !== entry.mode) return false;
     using file = Deno.openSync(this.#at(entry.path));
-    return this.snapshot.pack.chunks(entry).every((chunk) => {
+    for (const chunk of this.snapshot.pack.chunks(entry)) {
       const actual = Buffer.allocUnsafe(chunk.length);
-      return file.readSync(actual) === chunk.length && actual.equals(chunk);
-    });
+      if (file.readSync(actual) !== chunk.length || !actual.equals(chunk)) return false;
+      await breathe(this.signal);
+    }
+    return true;
   }
 
   async #restore(directory: DirectoryEntry, spared: Spared, suspects: Suspects | undefined): Promise<void> {
@@ -186,7 +188,7 @@ export class Mirror {
       if (entry.kind === "directory") await this.#restore(entry, spared, suspects);
       else if (entry.kind === "file") {
         const found = inspect(this.#at(entry.path));
-        if (this.#isIntact(entry, found)) continue;
+        if (await this.#isIntact(entry, found)) continue;
         if (isKnown) this.strayCount++;
         await this.#rewrite(entry, found);
       } else if (!this.#stands(entry)) await this.#replace(entry);
@@ -267,7 +269,7 @@ export class Mirror {
   }
 
   /** The paths at which the directory differs from the snapshot, changing nothing. */
-  *differences(spared: Spared, directory = this.snapshot.tree): Generator<string> {
+  async *differences(spared: Spared, directory = this.snapshot.tree): AsyncGenerator<string> {
     for (const { name, isDirectory } of Deno.readDirSync(this.#at(directory.path))) {
       const path = childPath(directory.path, name);
       if (directory.children.has(name) || spared.has(path) || (isDirectory && spared.leadsThrough(path))) continue;
@@ -278,7 +280,9 @@ export class Mirror {
       const info = inspect(this.#at(entry.path));
       if (entry.kind === "directory" && info?.isDirectory) yield* this.differences(spared, entry);
       else if (!info || entry.kind === "directory") yield entry.path;
-      else if (entry.kind === "file" && !this.#isIntact(entry, info) && !this.holds(entry, info)) yield entry.path;
+      else if (entry.kind === "file" && !await this.#isIntact(entry, info) && !await this.#holds(entry, info)) {
+        yield entry.path;
+      }
     }
   }
 }

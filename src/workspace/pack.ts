@@ -13,6 +13,8 @@ export interface Extent {
 export class Pack implements Disposable {
   readonly #descriptor: number;
   readonly #buffer = Buffer.allocUnsafe(CHUNK);
+  /** Apart from that, since data may be appended while workspaces are read. */
+  readonly #chunk = Buffer.allocUnsafe(CHUNK);
   #buffered = 0;
   #flushed = 0;
 
@@ -37,7 +39,7 @@ export class Pack implements Disposable {
     return { offset, size: bytes.length };
   }
 
-  /** Must come between the last `append` and the first read. */
+  /** Must come between an `append` and a read by another thread. */
   flush(): void {
     if (this.#buffered > 0) this.#write(this.#buffer.subarray(0, this.#buffered));
     this.#buffered = 0;
@@ -52,10 +54,11 @@ export class Pack implements Disposable {
 
   /** Each chunk is valid until the next is asked for. */
   *chunks({ offset, size }: Extent): Generator<Buffer> {
+    this.flush();
     for (let done = 0; done < size;) {
-      const length = readSync(this.#descriptor, this.#buffer, 0, Math.min(CHUNK, size - done), offset + done);
+      const length = readSync(this.#descriptor, this.#chunk, 0, Math.min(CHUNK, size - done), offset + done);
       if (length === 0) throw new Error("The snapshot was cut short while Heni ran.");
-      yield this.#buffer.subarray(0, length);
+      yield this.#chunk.subarray(0, length);
       done += length;
     }
   }

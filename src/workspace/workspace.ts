@@ -222,9 +222,12 @@ export class Workspace {
   }
 
   /** Source that is neither as the snapshot and `changes` have it, nor retained, nor `except`. From the source root. */
-  strayChanges(changes: readonly Change[], except: string): string[] {
+  async strayChanges(changes: readonly Change[], except: string): Promise<string[]> {
     const spared = this.#sparing([...changes.map(({ path }) => path), ...this.#retention.paths, except]);
-    const strays = [...this.#mirror.differences(spared)].map((path) => relative(this.snapshot.rootPath, path));
+    const strays = await Array.fromAsync(
+      this.#mirror.differences(spared),
+      (path) => relative(this.snapshot.rootPath, path),
+    );
     return [...this.overwritten(changes), ...strays];
   }
 

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import fc from "npm:fast-check@4.11.0";
 import { resolveEdits } from "../../src/workspace/edits.ts";
 import { linkAll } from "../../src/workspace/files.ts";
+import { Pack } from "../../src/workspace/pack.ts";
 import { takeSnapshot } from "../../src/workspace/take_snapshot.ts";
 import { RETAIN_NOTHING, Workspace } from "../../src/workspace/workspace.ts";
 import { breakState, CHECK_STATE, sh, swap } from "../support/campaigns.ts";
@@ -203,4 +204,17 @@ scenario("a name that is not UTF-8 is copied, restored and, as litter, removed",
 scenario("a tree past the limit on files is refused", async (project) => {
   project.write(Object.fromEntries(Array.from({ length: 2001 }, (_, index) => [`f${index}`, ""])));
   await assert.rejects(snapshotOf(project, {}, { mostFiles: 1000 }), /more files than the limit/);
+});
+
+scenario("a file that is being added to the snapshot is not harmed by a read of another", (project) => {
+  const bytes = Uint8Array.from({ length: 2 ** 20 + 5 }, (_, index) => index % 251);
+  project.write({ first: "first", second: bytes });
+  using pack = new Pack(join(project.scratch, "pack"), "create");
+  using first = Deno.openSync(project.path("first")), second = Deno.openSync(project.path("second"));
+  const early = pack.append(first).next().value;
+  const appending = pack.append(second);
+  let step;
+  do assert.equal(String(pack.read(early)), "first"); while (!(step = appending.next()).done);
+  assert.equal(String(pack.read(early)), "first");
+  assert.ok(pack.read(step.value).equals(bytes));
 });
