@@ -57,7 +57,7 @@ export class Secrets {
   addEnvironmentFile(text: string): void {
     this.addEnvironment(parseEnv(text));
     // Readers of the format differ on `NAME: value`, and on a `#` within a value.
-    for (const [, name, rest] of text.matchAll(/^[#\s]*(?:export\s+)?([\w.-]+)\s*[=:][ \t]*(.*)/gm)) {
+    for (const [, name, rest] of text.matchAll(/^[# \t]*(?:export +)?([\w.-]+) *[=:][ \t]*(.*)/gm)) {
       const [, , quoted, bare] = /^(["'`])(.*)\1|^(.*?)(?:\s+#.*)?$/.exec(rest.trim())!;
       this.addEnvironment({ [name]: quoted ?? bare });
     }

@@ -5,24 +5,19 @@ import { exists } from "../file_info.ts";
 import { runTool } from "../process/tool.ts";
 import { messageOf } from "../refusal.ts";
 import { childPath, directoryAt, type DirectoryEntry, type FileEntry } from "./entry.ts";
+import type { FileStore } from "./file_store.ts";
 import { type Lending, lendObjects } from "./git_objects.ts";
 import type { Repository } from "./surroundings.ts";
 
 /** Settings that would lead git back to the checkout, or run its programs. */
 const CHECKOUT_SETTINGS = /^\s*(worktree|bare|hooksPath|fsmonitor|worktreeConfig)\s*=.*$/gim;
 
-export interface GitStore {
-  storeFile(source: string, path: string): FileEntry | undefined;
-  storeText(text: string, path: string): FileEntry;
-  notice(message: string): void;
-}
-
-/** Fills `view`, a `.git` directory. `top` is the part of the repository that is copied. */
+/** Fills `view`, a `.git` directory. `top` is the part of the repository that is copied. May give a notice. */
 export async function addGitView(
   view: DirectoryEntry,
   { repository, top, ...lending }: { repository: Repository; top: string } & Lending,
-  store: GitStore,
-): Promise<void> {
+  store: FileStore,
+): Promise<string | undefined> {
   const { gitDirectory, commonDirectory } = repository;
   const put = (path: string, make: (at: string) => FileEntry | undefined) => {
     const entry = make(childPath(view.path, path));
@@ -31,7 +26,7 @@ export async function addGitView(
   const copy = (from: string, path: string) => {
     const source = join(from, path);
     if (!exists(source)) return;
-    if (!Deno.statSync(source).isDirectory) return put(path, (at) => store.storeFile(source, at));
+    if (!Deno.statSync(source).isDirectory) return put(path, (at) => store.addFile(source, at));
     for (const { name } of Deno.readDirSync(source)) if (!name.endsWith(".lock")) copy(from, join(path, name));
   };
 
@@ -44,17 +39,17 @@ export async function addGitView(
   }
   const configFile = join(commonDirectory, "config");
   const config = exists(configFile) ? Deno.readTextFileSync(configFile).replace(CHECKOUT_SETTINGS, "") : "";
-  put("config", (at) => store.storeText(`${config}\n[gc]\n\tauto = 0\n`, at));
+  put("config", (at) => store.addText(`${config}\n[gc]\n\tauto = 0\n`, at));
   const objects = await lendObjects(join(commonDirectory, "objects"), lending);
-  put("objects/info/alternates", (at) => store.storeText(objects.join("\n") + "\n", at));
+  put("objects/info/alternates", (at) => store.addText(objects.join("\n") + "\n", at));
 
   if (top === repository.top || !exists(join(gitDirectory, "index"))) return;
   try {
     const index = await indexOfPart(repository, top, lending);
-    put("index", (at) => store.storeFile(index, at));
+    put("index", (at) => store.addFile(index, at));
   } catch (error) {
     lending.signal?.throwIfAborted();
-    store.notice(`In a workspace, git will take the files outside the project for deleted: ${messageOf(error)}`);
+    return `In a workspace, git will take the files outside the project for deleted: ${messageOf(error)}`;
   }
 }
 

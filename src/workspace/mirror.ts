@@ -3,10 +3,10 @@ import { basename, dirname } from "node:path";
 import { breathe } from "../breathe.ts";
 import { inspect } from "../file_info.ts";
 import { isInside } from "../paths.ts";
-import { runScript, shellWord } from "../process/tool.ts";
 import { childPath, type DirectoryEntry, type Entry, type FileEntry, type InstalledEntry } from "./entry.ts";
 import { type Link, removeTree } from "./files.ts";
 import type { InstalledLayer } from "./installed.ts";
+import { layOddlyNamed } from "./oddly_named.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { findSuspects, setMarker, type Suspects } from "./suspects.ts";
 import { unpack } from "./unpack.ts";
@@ -78,9 +78,7 @@ export class Mirror {
     await this.installed.lay(this.#installed, this.#links);
     for (const entry of this.#installed) this.#stamp(entry);
     for (const entry of this.#laidDirectories) {
-      if (entry.oddlyNamed) {
-        await runScript([`cp -pPRf ${shellWord(entry.oddlyNamed)}/. ${shellWord(this.#at(entry.path))}`]);
-      }
+      if (entry.oddlyNamed) await layOddlyNamed(entry.oddlyNamed, this.#at(entry.path));
       this.#stamp(entry);
     }
     [this.#links, this.#installed, this.#laidDirectories, this.#isFirstCopy] = [[], [], [], false];

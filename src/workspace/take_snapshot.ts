@@ -1,17 +1,18 @@
-import { createHash, type Hash } from "node:crypto";
+import { createHash } from "node:crypto";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { breathe } from "../breathe.ts";
 import { exists } from "../file_info.ts";
 import type { Manifest } from "../manifest/types.ts";
 import { isInside } from "../paths.ts";
 import { searchPath } from "../process/find_program.ts";
-import { runScript, shellWord } from "../process/tool.ts";
 import { messageOf, Refusal } from "../refusal.ts";
-import { childPath, directoryAt, type DirectoryEntry, type Entry, type FileEntry, newDirectory } from "./entry.ts";
+import { childPath, directoryAt, type DirectoryEntry, type Entry, newDirectory } from "./entry.ts";
+import { FileStore } from "./file_store.ts";
 import type { Lending } from "./git_objects.ts";
 import { addGitView } from "./git_view.ts";
 import { ignoredIn } from "./ignored.ts";
 import { scanNodeModules } from "./node_modules.ts";
+import { setAsideOddlyNamed } from "./oddly_named.ts";
 import { Pack } from "./pack.ts";
 import { type Kind, SourcePolicy } from "./policy.ts";
 import { Snapshot } from "./snapshot.ts";
@@ -63,7 +64,7 @@ class Walk {
   readonly #hash = createHash("sha256");
   readonly #escapes: string[] = [];
   readonly #adopted: string[] = [];
-  readonly #startedMs = Date.now();
+  readonly #store: FileStore;
   #count = 0;
   #linksData: boolean;
 
@@ -77,6 +78,7 @@ class Walk {
       newDirectory("", 0o700),
       new Pack(join(scratch, "snapshot"), "create"),
     );
+    this.#store = new FileStore(this.snapshot.pack);
   }
 
   async run(): Promise<Snapshot> {
@@ -99,15 +101,8 @@ class Walk {
     await this.#addActivatedEnvironments();
     if (repository) {
       const view = directoryAt(snapshot.tree, relative(base, join(repository.top, ".git")));
-      const storeText = (text: string, path: string): FileEntry => (
-        { kind: "file", path, mode: 0o644, modifiedMs: this.#startedMs, ...snapshot.pack.appendText(text) }
-      );
-      const notice = (message: string) => void snapshot.notices.push(message);
-      await addGitView(view, { ...this.options, repository, top }, {
-        storeFile: this.#store.bind(this),
-        storeText,
-        notice,
-      });
+      const notice = await addGitView(view, { ...this.options, repository, top }, this.#store);
+      if (notice) snapshot.notices.push(notice);
     }
     snapshot.pack.flush();
     return snapshot;
@@ -147,7 +142,8 @@ class Walk {
       };
       const kind = item.isFile ? "file" : item.isDirectory ? "directory" : item.isSymlink ? "link" : "special";
       if (name.includes("\uFFFD") && !exists(absolute)) {
-        if (parent.included) directory.oddlyNamed ??= await this.#copyOddlyNamed(parent.absolute, listing);
+        const names = () => listing.map((each) => each.name);
+        if (parent.included) directory.oddlyNamed ??= await setAsideOddlyNamed(parent.absolute, names(), this.options);
         continue;
       }
       if (++this.#count % 200 === 0) await this.#breathe();
@@ -160,8 +156,7 @@ class Walk {
         if (entry) directory.children.set(name, entry);
       };
       // Nothing within a small directory is large.
-      place.ignored &&= this.#linksData && name !== "node_modules" && !isEnvironment(absolute) &&
-        isLargerThan(absolute, MOST_IGNORED);
+      place.ignored &&= this.#isLargeData(name, absolute);
       if (!this.#isLinkable(place, kind)) await add();
       else {
         directory.children.set(name, { kind: "link", path: place.path, target: absolute });
@@ -171,12 +166,18 @@ class Walk {
     }
   }
 
+  /** Packages have a way of their own to be shared, and the source is no data, whatever git thinks of it. */
+  #isLargeData(name: string, absolute: string): boolean {
+    return this.#linksData && name !== "node_modules" && !isInside(this.options.root, absolute) &&
+      !isEnvironment(absolute) && isLargerThan(absolute, MOST_IGNORED);
+  }
+
   /** Only what would be copied whole, and as it is. */
   #isLinkable({ absolute, fromRoot, included, ignored, followed }: Place, kind: Kind): boolean {
     if (!ignored || followed || (kind !== "file" && kind !== "directory")) return false;
     const isWhole = fromRoot === undefined ||
       (included && (kind === "file" || !this.#policy.excludes.leadsThrough(fromRoot)));
-    return isWhole && !isInside(this.options.root, absolute) &&
+    return isWhole &&
       !isInside(this.options.scratch, absolute) && !exists(join(absolute, "node_modules")) &&
       this.options.mayLink!(relative(this.options.root, absolute));
   }
@@ -222,11 +223,9 @@ class Walk {
     const { absolute, path } = place;
     if (kind === "file") {
       this.snapshot.hasCargoManifest ||= name === "Cargo.toml";
-      const storing = this.#storing(absolute, path, this.#hash);
-      let step;
-      while (!(step = storing.next()).done) await breathe(this.options.signal).catch((error) => storing.throw(error));
-      this.#note(absolute, `${step.value.size} ${step.value.mode & 0o100}`);
-      return step.value;
+      const entry = await this.#store.addSource(absolute, path, this.#hash, this.options.signal);
+      this.#note(absolute, `${entry.size} ${entry.mode & 0o100}`);
+      return entry;
     }
     if (kind === "special") {
       this.snapshot.notices.push(
@@ -289,27 +288,11 @@ class Walk {
     this.#hash.update(`\0${absolute.slice(this.snapshot.surroundings.top.length)}\0${facts}\0`);
   }
 
-  #store(source: string, path: string): FileEntry {
-    for (const storing = this.#storing(source, path);;) {
-      const { done, value } = storing.next();
-      if (done) return value;
-    }
-  }
-
-  *#storing(source: string, path: string, hash?: Hash): Generator<void, FileEntry> {
-    using file = Deno.openSync(source);
-    // Under scoped permissions this is far cheaper than asking the open file.
-    const own = Deno.lstatSync(source);
-    const { mode, mtime } = own.isSymlink ? file.statSync() : own;
-    const modifiedMs = Math.min(mtime?.getTime() ?? 0, this.#startedMs);
-    return { kind: "file", path, mode: mode! & 0o7777, modifiedMs, ...yield* this.snapshot.pack.append(file, hash) };
-  }
-
   #nodeModules(installed: string, path: string): DirectoryEntry {
     this.snapshot.installations.add(Deno.realPathSync(installed));
     return scanNodeModules(installed, path, {
       ...this.snapshot.surroundings,
-      storeFile: this.#store.bind(this),
+      store: this.#store,
       onWorkspacePackage: () => this.snapshot.hasWorkspacePackages = true,
       adopts: this.#adopts.bind(this),
     });
@@ -325,17 +308,6 @@ class Walk {
     directoryAt(tree, relative(base, dirname(source))).children.set(basename(path), { kind: "package", path, source });
     installations.add(source);
     return true;
-  }
-
-  /** Copies the children whose names are not UTF-8, and so are in no listing as they are spelt. */
-  async #copyOddlyNamed(directory: string, listing: Deno.DirEntry[]): Promise<string> {
-    const copies = Deno.makeTempDirSync({ dir: this.options.scratch });
-    const others = [".", "..", "*", ".*", ...listing.map(({ name }) => name)].map(shellWord).join("|");
-    await runScript(
-      [`for name in * .*; do case $name in ${others}) ;; *) cp -pPR "./$name" ${shellWord(copies)} ;; esac; done`],
-      { cwd: directory, environment: { LC_ALL: "C" }, signal: this.options.signal },
-    );
-    return copies;
   }
 }
 

@@ -39,6 +39,7 @@ for (const [suite, [header, needs]] of Object.entries(SUITES)) {
     const TMPDIR = Deno.makeTempDirSync({ dir: project.scratch });
     const before = [env.HOME, project.outside].map(fingerprint);
     const { code, results } = await project.campaign(["sweep", "code.cjs:2-5"], { ...env, TMPDIR });
+    assert.ok([env.HOME, project.outside].every(fs.existsSync), "a fault deleted a whole folder");
     assert.deepEqual([env.HOME, project.outside].map(fingerprint), before);
     const [home, temporary, beside, own] = results.filter(({ generated }) => generated.operator === "StringLiteral");
     assert.deepEqual([home, temporary, beside].map(({ verdict }) => verdict), [

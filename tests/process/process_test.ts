@@ -27,7 +27,8 @@ Deno.test("property: a witness is found across any chunk borders, and no cut lea
 
 scenario("no descendant outlives its stage, even one that ignores TERM and holds the pipes", async (project) => {
   const pids = eventLog(project);
-  const linger = `(trap '' TERM; exec sleep 10) & ${pids.note("$!")}`;
+  const alone = `for pid in $(cat '${pids.path}'); do ps -o stat= -p $pid | grep -q '^ *[^Z ]' && exit 9; done`;
+  const linger = `${alone}; (trap '' TERM; exec sleep 10) & ${pids.note("$!")}`;
   const commands = {
     test: sh(`${linger}; read nothing; ${CHECK_STATE}`),
     hang: sh(`grep -q sound state && exit; echo STATE BROKEN; ${linger}; wait`, { timeoutSeconds: 2 }),

@@ -155,3 +155,20 @@ scenario(
     });
   },
 );
+
+scenario("a project in an ignored folder of a monorepo is source, however large", async (project) => {
+  project.write({
+    "package.json": '{ "workspaces": ["packages/*"] }',
+    ".gitignore": "scratch",
+    "scratch/app/heni.json": JSON.stringify({
+      schemaVersion: 1,
+      commands: { test: sh("[ ! -L src ]") },
+      defaults: { test: "test" },
+    }),
+    "scratch/app/src/code.js": "exports.on = true;",
+    "scratch/app/src/large": new Uint8Array(33 * 2 ** 20),
+  });
+  shell(project.root, "git init -q");
+  const { verdicts } = await project.campaign(["sweep", "--config", "scratch/app/heni.json", "--fresh"]);
+  assert.deepEqual(Object.values(verdicts), ["survived"]);
+}, ["git"]);
