@@ -13,6 +13,8 @@ const [SET_DUMPABLE, SET_CHILD_SUBREAPER, PIDFD_OPEN] = [4, 36, 434n];
 const [POLLIN, WNOHANG] = [1, 1];
 /** HUP, INT, QUIT, ABRT, USR1, USR2, ALRM and TERM. Sent to the whole group, they are the command's to answer. */
 const GROUP_SIGNALS = [1, 2, 3, 6, 10, 12, 14, 15];
+/** Programs try the kernel's settings, and Python its bytecode, and go on the same if they are refused. */
+const DONE_WITHOUT = /^\/(proc|sys)\/|\/__pycache__(\/|$)/;
 /** How long an orphan may wait to be reaped. */
 const POLL_MS = 25;
 
@@ -41,8 +43,7 @@ function mayGoOn(pid: number, number: number, words: bigint[]): boolean {
   const call = CALLS.get(number)!;
   try {
     const breach = breachBy(pid, call, words, rules.write);
-    // Programs try settings of the kernel's as they start, and do without.
-    if (breach && !/^\/(proc|sys)\//.test(breach.real)) tell(JSON.stringify(breach) + "\n");
+    if (breach && !DONE_WITHOUT.test(breach.real)) tell(JSON.stringify(breach) + "\n");
     return !breach || call.effect !== "alter";
   } catch {
     return call.effect !== "alter";

@@ -246,3 +246,15 @@ scenario("in a sweep the tests may write the folder that a resource makes for th
   shellProject(project, ': > "$HENI_RESOURCE_BOX_PATH/mail"', `resources: [h.resource("BOX", { setup: ${setup} })]`);
   assert.equal(only(await project.campaign(["sweep", "--fresh"])), "survived");
 });
+
+scenario(
+  "bytecode that Python cannot store for a module that only a failure loads hides no detection",
+  async (project) => {
+    fs.writeFileSync(join(project.outside, "explain.py"), "");
+    shellProject(project, "grep -q true code.js || { python3 -c 'import explain'; exit 1; }");
+    const env = { PYTHONPATH: project.outside, PYTHONDONTWRITEBYTECODE: "" };
+    assert.equal(only(await project.campaign(["sweep", "--fresh"], env)), "caught");
+    assert.deepEqual(fs.readdirSync(project.outside), ["explain.py"]);
+  },
+  ["python3"],
+);
