@@ -45,7 +45,7 @@ export function surveyHome(question: HomeQuestion): HomeSurvey {
   );
 
   const declared = question.writable.map((path) => declaredPath(path, home, question));
-  const [realHome] = exists(home) ? [Deno.realPathSync(home)] : [home];
+  const realHome = exists(home) ? Deno.realPathSync(home) : home;
   const isSafe = (real: string) => !isInside(realHome, real) && !overlaps(real, checkout);
   /** Where each cache really is, by the path under which its toolchain looks for it. */
   const caches = new Map<string, string>();
@@ -114,7 +114,9 @@ function cachePlaces(
   const named = variables.map((name) => environment[name]?.split(":")[0]).find(Boolean);
   const directory = resolve("/", named ?? usual);
   // A cache in the project is copied with it.
-  if ((named && !isAbsolute(named)) || checkout.some((each) => isInside(realPathOf(directory), each))) return [];
+  if (named && !isAbsolute(named)) return [];
+  const real = realPathOf(directory);
+  if (checkout.some((each) => isInside(real, each))) return [];
   const isInUse = exists(directory) || programs.some((program) => findProgram(program, searchPath(environment), "/"));
   if (!named && !isInUse) return [];
   return [...folders, ...files].map((part) => join(directory, part)).flatMap((path) => {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Receipt } from "../barrier/receipt.ts";
 import { unlessStopped } from "../breathe.ts";
-import { signalName } from "./signals.ts";
+import { sendSignal, signalName } from "./signals.ts";
 
 const TERM_GRACE_MS = 400;
 const DRAIN_MS = 1000;
@@ -94,13 +94,7 @@ export class Group {
     if (!await unlessStopped(this.#drained, stop, STOPPED_DRAIN_MS).finally(() => clearTimeout(timer))) letGo();
   }
 
-  /** Whether anything was there to receive it. */
   #signal(signal: Deno.Signal | 0): boolean {
-    try {
-      Deno.kill(-this.child.pid, signal);
-      return true;
-    } catch {
-      return false;
-    }
+    return sendSignal(-this.child.pid, signal);
   }
 }

@@ -32,3 +32,13 @@ export function signalName(signal: number | string): string {
   const column = Deno.build.os === "darwin" ? 1 : 0;
   return SIGNAL_NAMES.find((name) => NUMBERS[name][column] === signal) ?? `signal ${signal}`;
 }
+
+/** Whether anything was there to receive it. A negative `pid` is a group. */
+export function sendSignal(pid: number, signal: Deno.Signal | 0): boolean {
+  try {
+    Deno.kill(pid, signal);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { sendSignal } from "./signals.ts";
 
 export interface ToolOptions {
   cwd?: string;
@@ -22,8 +23,7 @@ export async function runTool(program: string, args: string[], options: ToolOpti
   // In a group of its own, Ctrl-C does not fail it half way.
   const settings = { args, cwd, env, stdin, stdout: "piped", stderr: "piped", detached: true } as const;
   const child = new Deno.Command(program, settings).spawn();
-  // It may have exited this moment.
-  const stop = () => void Promise.try(() => Deno.kill(-child.pid, "SIGKILL")).catch(() => {});
+  const stop = () => sendSignal(-child.pid, "SIGKILL");
   signal?.addEventListener("abort", stop);
   // A program that stops reading says why with its exit code.
   if (input !== undefined) new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
@@ -37,9 +37,8 @@ export function shellWord(text: string): string {
 }
 
 /** Runs the lines of a POSIX shell script, and throws if one fails. */
-export async function runScript(lines: string[], options: Omit<ToolOptions, "input"> = {}): Promise<string> {
-  if (lines.length === 0) return "";
-  const { code, stdout, stderr } = await runTool("/bin/sh", ["-e"], { ...options, input: lines.join("\n") + "\n" });
+export async function runScript(lines: string[], options: Omit<ToolOptions, "input"> = {}): Promise<void> {
+  if (lines.length === 0) return;
+  const { code, stderr } = await runTool("/bin/sh", ["-e"], { ...options, input: lines.join("\n") + "\n" });
   if (code !== 0) throw new Error(stderr.trim().split("\n").slice(0, 3).join("\n") || `sh exited with ${code}`);
-  return stdout;
 }

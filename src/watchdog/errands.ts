@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { realPathOf, surveyHome } from "../barrier/home_survey.ts";
 import { exists } from "../file_info.ts";
 import { ancestors } from "../paths.ts";
+import { sendSignal } from "../process/signals.ts";
 import { linkAll } from "../workspace/files.ts";
 import type { ProcessTable } from "./processes.ts";
 import { MARK_VARIABLE, MARKS_A_RUN } from "./watchdog.ts";
@@ -83,20 +84,10 @@ async function end(find: () => number[]): Promise<void> {
   for (const started = performance.now();; await new Promise((wake) => setTimeout(wake, 10))) {
     const elapsedMs = performance.now() - started;
     const left = find().filter((pid) =>
-      send(pid, elapsedMs > TERM_GRACE_MS ? "SIGKILL" : asked.has(pid) ? 0 : "SIGTERM")
+      sendSignal(pid, elapsedMs > TERM_GRACE_MS ? "SIGKILL" : asked.has(pid) ? 0 : "SIGTERM")
     );
     if (left.length === 0) return;
     if (elapsedMs > LONGEST_MS) throw new Error(`The processes ${left.join(", ")} do not end.`);
     for (const pid of left) asked.add(pid);
-  }
-}
-
-/** Whether the process was there, and the user's. */
-function send(pid: number, signal: Deno.Signal | 0): boolean {
-  try {
-    Deno.kill(pid, signal);
-    return true;
-  } catch {
-    return false;
   }
 }
